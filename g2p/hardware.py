@@ -4,6 +4,8 @@ These models are too small for torch's threads, which meet after every operation
 another program takes a core. Each core gets a whole task on one thread instead.
 """
 
+import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -52,22 +54,50 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-def _prepare_worker() -> None:
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)  # A confident model's tiny gradients would take a slow path.
-    # Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Otherwise it
-    # hands each batch's memory back to the system, and every page must be faulted in again.
-    torch.empty(30 << 20, dtype=torch.uint8)
+@contextmanager
+def _no_denormals() -> Iterator[None]:
+    """A confident model's tiny gradients would take a slow path."""
+    flushing = sys.float_info.min / 2 == 0
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(flushing)
 
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(cores(), "nunchi", _prepare_worker)
+    # Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Otherwise it
+    # hands each batch's memory back to the system, and every page must be faulted in again.
+    torch.empty(30 << 20, dtype=torch.uint8)
+    return ThreadPoolExecutor(cores(), "nunchi", torch.set_num_threads, (1,))
 
 
 def spread(task: Callable[[T], R], items: Iterable[T], device: torch.device) -> list[R]:
-    """`task` of each item, in order. The results do not depend on the number of cores."""
+    """`task` of each item, in order. The results do not depend on the number of cores.
+
+    The calling thread works too: were it only to wake the others, they would queue on one core.
+    """
     if device.type != "cpu":
         return list(map(task, items))
+    numbered = list(enumerate(items))
+    pending, results = iter(numbered), dict[int, R]()
+
+    def work() -> None:
+        try:
+            with _no_denormals():
+                for number, item in pending:
+                    results[number] = task(item)
+        finally:
+            deque(pending, maxlen=0)  # After an error, no thread takes another item.
+
     with one_thread():
-        return list(_pool().map(task, items))
+        pool = _pool()
+        helpers = [pool.submit(work) for _ in numbered[1 : cores()]]
+        try:
+            work()
+        finally:
+            for helper in helpers:
+                if not helper.cancel():
+                    helper.result()
+    return [results[number] for number, _ in numbered]

@@ -66,7 +66,15 @@ class Examples:
         batches = np.split(order, self.cuts(size)[:-1])
         return [batches[number] for number in random.permutation(len(batches))]
 
-    def shards(self, batch: Indices, count: int) -> list[Indices]:
-        """The batch in parts that need little padding."""
+    def shards(self, batch: Indices, count: int) -> list[tuple[Indices, Indices]]:
+        """The source and target ids of `count` parts that need little padding.
+
+        A part with no word of its own gets one with an empty target, which adds no loss.
+        """
         lengths = self.source.lengths[batch] + self.target.lengths[batch]
-        return np.array_split(batch[lengths.argsort(kind="stable")], min(count, len(batch)))
+        return [
+            (self.source.take(words), self.target.take(words))
+            if len(words)
+            else (self.source.take(batch[:1]), np.full((1, 1), PAD, np.int64))
+            for words in np.array_split(batch[lengths.argsort(kind="stable")], count)
+        ]

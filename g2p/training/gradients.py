@@ -6,7 +6,10 @@ takes one shard. All copies read one array of weights, rounded to the working pr
 """
 
 import copy
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, distributed, nn
 
@@ -19,6 +22,16 @@ from g2p.models.network import Network
 from g2p.training.optimizer import bind, ordered
 
 _GRAPH_STEP = 4  # CUDA graphs need fixed shapes, so lengths are rounded up to a multiple of this.
+_AHEAD = {
+    "cpu": 16,
+    "cuda": 4096,
+}  # Batches kept on the device. A GPU holds an epoch of most corpora.
+
+
+class Batch(NamedTuple):
+    shards: list[tuple[Tensor, Tensor]]  # The source and target ids of each.
+    words: int
+    segments: int
 
 
 class Replica:
@@ -32,6 +45,7 @@ class Replica:
         self.smoothing = smoothing
         self.gradient = torch.empty_like(weights)
 
+    @torch.enable_grad()
     def __call__(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
         """The loss, summed over segments, and its flat gradient."""
         logits = self.network(source, target).flatten(0, 1).float()
@@ -83,55 +97,49 @@ class GraphedReplica(Replica):
 
 
 class Gradients:
-    def __init__(
-        self,
-        network: Network,
-        weights: Tensor,
-        examples: Examples,
-        config: TrainConfig,
-        dtype: torch.dtype,
-    ) -> None:
-        self.weights, self.working, self.examples = weights, weights.to(dtype), examples
-        self.total = torch.empty_like(weights)
+    def __init__(self, network: Network, working: Tensor, config: TrainConfig) -> None:
+        self.device = working.device
         self.rank, self.processes = place()
-        self.shards = self.processes if self.processes > 1 or weights.is_cuda else config.shards
-        graphed = weights.is_cuda and config.cuda_graphs and self.processes == 1
+        self.shards = self.processes if self.processes > 1 or working.is_cuda else config.shards
+        graphed = working.is_cuda and config.cuda_graphs and self.processes == 1
         self.replicas = [
-            (GraphedReplica if graphed else Replica)(network, self.working, config.label_smoothing)
+            (GraphedReplica if graphed else Replica)(network, working, config.label_smoothing)
             for _ in range(self.shards // self.processes)
         ]
 
-    def _tensor(self, ids: Indices) -> Tensor:
-        tensor = torch.from_numpy(ids)
-        # From pinned memory the copy is queued like a kernel, and the loop does not wait for it.
-        return tensor.pin_memory().cuda(non_blocking=True) if self.weights.is_cuda else tensor
+    def load(self, examples: Examples, batches: Sequence[Indices]) -> Iterator[Batch]:
+        """This process's shards of each batch. Many go to the device in one copy."""
+        ahead = _AHEAD[self.device.type]
+        for start in range(0, len(batches), ahead):
+            group = batches[start : start + ahead]
+            arrays = [
+                ids
+                for batch in group
+                for shard in examples.shards(batch, self.shards)[self.rank :: self.processes]
+                for ids in shard
+            ]
+            flat = torch.from_numpy(np.concatenate(arrays, axis=None)).to(self.device)
+            views = map(
+                Tensor.view, flat.split([a.size for a in arrays]), (a.shape for a in arrays)
+            )
+            for batch in group:
+                shards = [(next(views), next(views)) for _ in self.replicas]
+                yield Batch(shards, len(batch), int(examples.target.lengths[batch].sum()))
 
-    def __call__(self, batch: Indices, *key: int) -> tuple[Tensor, Tensor]:
-        """The mean loss per segment and its gradient. `key` fixes the dropout masks."""
-        if self.working is not self.weights:
-            self.working.copy_(self.weights)
-        shards = self.examples.shards(batch, self.shards)
+    def __call__(self, batch: Batch, *key: int) -> tuple[Tensor, Tensor]:
+        """The summed loss and its gradient, each a mean over processes. `key` fixes dropout."""
 
         def task(number: int) -> tuple[Tensor, Tensor]:
-            seed_dropout(*key, number)
-            words = shards[number % len(shards)]
-            source, target = self.examples.source.take(words), self.examples.target.take(words)
-            if number >= len(shards):  # Every process must step, even with no word of its own.
-                target.fill(PAD)
-            return self.replicas[number // self.processes](
-                self._tensor(source), self._tensor(target)
-            )
+            seed_dropout(*key, number + self.rank)
+            return self.replicas[number](*batch.shards[number])
 
-        mine = range(self.rank, self.shards, self.processes)
-        (loss, gradient), *others = hardware.spread(task, mine, self.weights.device)
+        (loss, gradient), *others = hardware.spread(task, range(len(self.replicas)), self.device)
         for more_loss, more_gradient in others:
             loss += more_loss
             gradient += more_gradient
-        self.total.copy_(gradient)
         if self.processes > 1:
-            distributed.all_reduce(loss)
-        segments = int(self.examples.target.lengths[batch].sum())
-        return loss / segments, self.total.mul_(self.processes / segments)  # DDP gives the mean.
+            distributed.all_reduce(loss.div_(self.processes))
+        return loss, gradient
 
 
 def place() -> tuple[int, int]:

@@ -13,7 +13,7 @@ import torch
 from tqdm import tqdm
 
 from g2p import hardware, runs
-from g2p.corpus.batches import Examples, Indices
+from g2p.corpus.batches import Examples
 from g2p.corpus.corpus import Corpus
 from g2p.decoding.transducer import Transducer
 from g2p.errors import NunchiError
@@ -21,7 +21,7 @@ from g2p.files import write_json
 from g2p.models.network import Network
 from g2p.tensorfile import write_tensors
 from g2p.training import checkpoint
-from g2p.training.gradients import Gradients, place
+from g2p.training.gradients import Batch, Gradients, place
 from g2p.training.monitor import Monitor, assess
 from g2p.training.optimizer import Optimizer, rate_at
 
@@ -56,7 +56,7 @@ class Trainer:
         self.examples = Examples(corpus.examples, seed.source, seed.target)
         self.optimizer = Optimizer(network, self.config, self.dtype)
         weights = self.optimizer.weights
-        self.gradients = Gradients(network, weights, self.examples, self.config, self.dtype)
+        self.gradients = Gradients(network, self.optimizer.working, self.config)
         self.per_epoch = len(self.examples.cuts(self.config.batch_size))
         self.steps = max(math.ceil(self.config.epochs * self.per_epoch), self.config.min_steps)
         self.best = weights.clone()
@@ -65,12 +65,14 @@ class Trainer:
         self.progress = checkpoint.Progress()
         if self.path.exists():
             self.progress = checkpoint.restore(self.path, self.state)
+            self.optimizer.working.copy_(weights)
 
-    def _batches(self) -> Iterator[tuple[int, Indices]]:
+    def _batches(self) -> Iterator[tuple[int, Batch]]:
         while self.progress.step < self.steps:
             epoch, start = divmod(self.progress.step, self.per_epoch)
             batches = self.examples.batches(self.config.batch_size, self.seed.number, epoch)
-            for batch in batches[start : self.steps - epoch * self.per_epoch]:
+            remaining = batches[start : self.steps - epoch * self.per_epoch]
+            for batch in self.gradients.load(self.examples, remaining):
                 yield epoch, batch
 
     def updates(self) -> Iterator[torch.Tensor]:
@@ -78,11 +80,13 @@ class Trainer:
         progress, began = self.progress, time.perf_counter()
         for epoch, batch in self._batches():
             loss, gradient = self.gradients(batch, self.seed.number, progress.step)
-            self.optimizer.step(gradient, rate_at(progress.step, self.steps, self.config))
+            scale = self.gradients.processes / batch.segments  # To the mean over all segments.
+            self.optimizer.step(gradient, scale, rate_at(progress.step, self.steps, self.config))
+            loss = loss * scale
             progress.step += 1
             if progress.step % _LOG_EVERY == 0:
                 loss = loss.cpu()  # Here, so that the wait counts as training time.
-            progress.count(epoch, len(batch), time.perf_counter() - began)
+            progress.count(epoch, batch.words, time.perf_counter() - began)
             yield loss
             began = time.perf_counter()
 

@@ -15,6 +15,7 @@ from g2p.config import TrainConfig
 
 _BETAS = (0.9, 0.98)
 _MUON_MOMENTUM = 0.95
+_STRETCH = 1 << 18
 
 
 def _is_hidden(name: str, parameter: Tensor) -> bool:
@@ -56,38 +57,43 @@ def rate_at(step: int, steps: int, config: TrainConfig) -> float:
 
 
 class Optimizer:
+    """It owns the float32 `weights`, and keeps `working` as their copy in the working precision."""
+
     def __init__(self, network: nn.Module, config: TrainConfig, dtype: torch.dtype) -> None:
-        self.config, self.dtype = config, dtype
+        self.config = config
         named = ordered(network)
         self.weights = nn.utils.parameters_to_vector(p for _, p in named).detach()
+        self.working = self.weights.to(dtype)
         bind(network, self.weights)
         shapes = [
             p.shape for name, p in named if config.optimizer == "muon" and _is_hidden(name, p)
         ]
-        self.adam = end = len(self.weights) - sum(shape.numel() for shape in shapes)
-        self.blocks = []
+        adam = end = len(self.weights) - sum(shape.numel() for shape in shapes)
+        # Each block is one core's task: a stretch for AdamW, or matrices of one shape for Muon.
+        stretch = _STRETCH if self.weights.is_cpu else adam
+        self.blocks: list[tuple[slice, torch.Size | None]] = [
+            (slice(start, min(start + stretch, adam)), None) for start in range(0, adam, stretch)
+        ]
         for shape, alike in groupby(shapes):
             start, end = end, end + len(list(alike)) * shape.numel()
             self.blocks.append((slice(start, end), shape))
+        self.blocks.sort(key=lambda block: block[0].start - block[0].stop)
         self.momentum = torch.zeros_like(self.weights)
-        self.variance = torch.zeros_like(self.weights[: self.adam])
+        self.variance = torch.zeros_like(self.weights[:adam])
         self.count = self.weights.new_zeros(())
 
     @property
     def state(self) -> dict[str, Tensor]:
         return {name: getattr(self, name) for name in ("weights", "momentum", "variance", "count")}
 
-    def step(self, gradient: Tensor, rate: float) -> None:
-        if self.config.clip_norm:
-            gradient *= (self.config.clip_norm / gradient.dot(gradient).sqrt()).clamp(max=1)
-        self.count += 1
+    def _adam(self, where: slice, gradient: Tensor, rate: float) -> None:
         # The kernel behind AdamW(fused=True). The class would import torch's compiler, which
         # takes a second and 100 MB.
         torch._fused_adamw_(
-            [self.weights[: self.adam]],
-            [gradient[: self.adam]],
-            [self.momentum[: self.adam]],
-            [self.variance],
+            [self.weights[where]],
+            [gradient],
+            [self.momentum[where]],
+            [self.variance[where]],
             [],
             [self.count],
             lr=rate,
@@ -99,12 +105,27 @@ class Optimizer:
             maximize=False,
         )
 
-        def muon(block: tuple[slice, torch.Size]) -> None:
-            where, shape = block
-            momentum = self.momentum[where].lerp_(gradient[where], 1 - _MUON_MOMENTUM)
-            ahead = gradient[where].lerp_(momentum, _MUON_MOMENTUM).view(-1, *shape)
-            weights = self.weights[where].view_as(ahead).mul_(1 - rate * self.config.weight_decay)
-            weights.sub_(orthogonalise(ahead.to(self.dtype)), alpha=rate * 0.2 * max(shape) ** 0.5)
+    def _muon(self, where: slice, gradient: Tensor, rate: float, shape: torch.Size) -> None:
+        momentum = self.momentum[where].lerp_(gradient, 1 - _MUON_MOMENTUM)
+        ahead = gradient.lerp_(momentum, _MUON_MOMENTUM).view(-1, *shape).to(self.working.dtype)
+        weights = self.weights[where].view_as(ahead).mul_(1 - rate * self.config.weight_decay)
+        weights.sub_(orthogonalise(ahead), alpha=rate * 0.2 * max(shape) ** 0.5)
 
-        if self.blocks:
-            hardware.spread(muon, self.blocks, gradient.device)
+    def step(self, gradient: Tensor, scale: float, rate: float) -> None:
+        """Follow `gradient` times `scale`. It may overwrite `gradient`."""
+        factor: Tensor | float = scale
+        if self.config.clip_norm:
+            norm = torch.linalg.vector_norm(gradient).float()
+            factor = (self.config.clip_norm / norm).clamp(max=scale)
+        self.count += 1
+
+        def update(block: tuple[slice, torch.Size | None]) -> None:
+            where, shape = block
+            part = gradient[where].float().mul_(factor)
+            if shape:
+                self._muon(where, part, rate, shape)
+            else:
+                self._adam(where, part, rate)
+            self.working[where] = self.weights[where]
+
+        hardware.spread(update, self.blocks, gradient.device)
