@@ -17,6 +17,7 @@ import g2p
 from benchmarks.common import NUNCHI, alternate, print_ratio, run, sigmorphon, timed
 from benchmarks.fairseq_peer import Fairseq
 from g2p import hardware
+from g2p.models.linear import Linear
 from g2p.models.probe import NO_PROBE, Probe
 
 _RUNS = count()
@@ -114,10 +115,18 @@ def _attention_cost(model: g2p.Model, urs: list[tuple[str, ...]], repeats: int) 
     )
 
 
+class _Rounded(Linear):
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return super().forward(x.bfloat16()).float()
+
+
 def _bf16(model: g2p.Model, urs: list[tuple[str, ...]]) -> None:
-    """What decoding in bf16, which the product does not do, would gain and cost."""
+    """What decoding with bf16 products, which Nunchi does not do, would gain and cost."""
     exact = model.transducer
-    rounded = replace(exact, networks=[copy.deepcopy(exact.networks[0]).bfloat16()])
+    rounded = replace(exact, networks=[copy.deepcopy(exact.networks[0])])
+    for layer in rounded.networks[0].modules():
+        if isinstance(layer, Linear):
+            layer.bfloat16().__class__ = _Rounded
     together, expected = rounded.decode(urs), exact.predict(urs)
     print_ratio(
         "seconds in float32, over bf16",

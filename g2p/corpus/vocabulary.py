@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,5 +56,8 @@ class Vocabulary:
     def flat(self, forms: Iterable[Form]) -> NDArray[np.int32]:
         return np.fromiter(map(self.ids.__getitem__, chain.from_iterable(forms)), np.int32)
 
-    def decode(self, ids: Iterable[int]) -> Form:
-        return tuple([self.tokens[number] for number in ids if number > END])
+    def decode(self, ids: NDArray[np.int64]) -> list[Form]:
+        """The form in each row, without its special symbols."""
+        real = ids > END
+        symbols = iter(np.array(self.tokens, object)[ids[real]].tolist())
+        return [tuple(islice(symbols, length)) for length in real.sum(1).tolist()]

@@ -1,4 +1,4 @@
-"""Beam search with a key/value cache. Greedy search is a beam of one."""
+"""Greedy and beam search, for one network or an ensemble."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,6 @@ from g2p.models.network import Network
 class Found(NamedTuple):
     ids: Tensor  # [word, rank, step], best first.
     scores: Tensor  # [word, rank]: log-probabilities.
-    pruned: Tensor  # [word]: no output that fell out of the beam could score more than this.
 
 
 def mix(logits: Sequence[Tensor]) -> Tensor:
@@ -24,65 +23,102 @@ def mix(logits: Sequence[Tensor]) -> Tensor:
     return each[0] if len(each) == 1 else torch.stack(each).logsumexp(0) - math.log(len(each))
 
 
+class _Decoder:
+    """The networks' states, with a row for each output in the making."""
+
+    def __init__(self, networks: Sequence[Network], source: Tensor) -> None:
+        self.networks, self.states = networks, [network.encode(source) for network in networks]
+        self.limits = 6 * (source != PAD).sum(1) + 8  # Only a model that cannot stop gets this far.
+        self.soonest, self.limit = map(int, self.limits.aminmax())
+
+    def options(self, last: Tensor, step: int) -> Tensor:
+        """[row, symbol] log-probabilities of what may follow [row, 1] ids."""
+        pairs = zip(self.networks, self.states, strict=True)
+        options = mix([network.decode(last, state) for network, state in pairs])[:, 0]
+        options[:, : END + (step == 0)] = -torch.inf
+        if step + 1 >= self.soonest:
+            options[step + 1 >= self.limits, END + 1 :] = -torch.inf
+        return options
+
+    def select(self, rows: Tensor) -> None:
+        self.states = [state.select(rows) for state in self.states]
+        self.limits = self.limits[rows]
+
+
+def _staying(done: Tensor) -> Tensor | None:
+    """Dropping words copies the caches, so this is None until a smaller round batch will do."""
+    remaining = round_up(len(done) - int(done.sum()))
+    return done.argsort(stable=True)[:remaining] if remaining < len(done) else None
+
+
+def greedy_search(networks: Sequence[Network], source: Tensor) -> tuple[Found, Tensor]:
+    """The likeliest symbol at each step, and for each word whether a beam might do better.
+
+    An output that outscores every prefix it passed over would lead any beam at every step.
+    """
+    decoder, count = _Decoder(networks, source), len(source)
+    words, last = torch.arange(count, device=source.device), source.new_full((count, 1), START)
+    ended, steps = last == END, []
+    for step in range(decoder.limit):
+        options = decoder.options(last, step)
+        chosen, last = options.max(1, keepdim=True)
+        rival = options.scatter_(1, last, -torch.inf).amax(1, keepdim=True)
+        steps.append((words * decoder.limit + step, last, chosen, rival))
+        ended |= last == END
+        if (stay := _staying(ended[:, 0])) is not None:
+            if not len(stay):
+                break
+            words, last, ended = words[stay], last[stay], ended[stay]
+            decoder.select(stay)
+    places, *parts = map(torch.cat, zip(*steps, strict=True))
+    ids, chosen, rival = (
+        part.new_zeros(count, decoder.limit).put_(places, part)[:, : step + 1] for part in parts
+    )
+    over = (ids == END).cumsum(1) > (ids == END).long()  # The steps after a word's end.
+    totals = chosen.masked_fill_(over, 0).cumsum(1)
+    passed = (totals - chosen + rival).masked_fill_(over, -torch.inf).amax(1)
+    return Found(ids.masked_fill_(over, PAD)[:, None], totals[:, -1:]), totals[:, -1] <= passed
+
+
 def beam_search(networks: Sequence[Network], source: Tensor, beam: int, best: int = 1) -> Found:
     """The `best` likeliest outputs that a beam of this width finds for [word, source] ids."""
-    count, device = len(source), source.device
-    limits = 6 * (source != PAD).sum(1) + 8  # Only a model that cannot stop gets this far.
-    soonest, limit = int(limits.min()), int(limits.max())
+    decoder, count, device = _Decoder(networks, source), len(source), source.device
     found = Found(
-        source.new_full((count, best, limit), PAD),
+        source.new_full((count, best, decoder.limit), PAD),
         torch.full((count, best), -torch.inf, device=device),
-        torch.full((count,), -torch.inf, device=device),
     )
-    states = [network.encode(source) for network in networks]
     words = torch.arange(count, device=device)
     ids = source.new_full((count, 1, 1), START)
     scores = torch.zeros(count, 1, device=device)
     ended = torch.zeros(count, 1, dtype=torch.bool, device=device)
-    for step in range(limit):
-        last = ids[..., -1].reshape(-1, 1)
-        logits = [net.decode(last, state) for net, state in zip(networks, states, strict=True)]
-        options = mix(logits).view(*scores.shape, -1)
-        options[..., : END + (step == 0)] = -torch.inf
-        if step + 1 >= soonest:
-            options[step + 1 >= limits[words], :, END + 1 :] = -torch.inf
+    for step in range(decoder.limit):
+        options = decoder.options(ids[..., -1].reshape(-1, 1), step).view(*scores.shape, -1)
         # An ended output stays in the beam, at no cost, until a better one pushes it out.
         options.masked_fill_(ended[..., None], -torch.inf)[..., END].masked_fill_(ended, 0)
         width, symbols = options.shape[1:]
-        top, choice = (scores[..., None] + options).flatten(1).topk(min(beam + 1, width * symbols))
-        found.pruned[words] = found.pruned[words].maximum(top[:, -1])
-        scores, origin, symbol = top[:, :-1], choice[:, :-1] // symbols, choice[:, :-1] % symbols
+        scores, choice = (scores[..., None] + options).flatten(1).topk(min(beam, width * symbols))
+        origin, symbol = choice // symbols, choice % symbols
         rows = origin + width * torch.arange(len(words), device=device)[:, None]
         ids = torch.cat([ids.flatten(0, 1)[rows], symbol[..., None]], -1)
         ended = (symbol == END) | scores.isinf()
         done = ended[:, :best].all(1)  # Scores only fall, so nothing can overtake these.
-        # Dropping rows copies the cache, so it waits until a smaller round batch will do.
-        remaining = round_up(len(words) - int(done.sum()))
-        shrink = remaining < len(words)
-        if shrink:
+        if (stay := _staying(done)) is not None:
             kept = min(best, scores.shape[1])
             found.ids[words[done], :kept, : step + 1] = ids[done, :kept, 1:]
             found.scores[words[done], :kept] = scores[done, :kept]
-            if not remaining:
+            if not len(stay):
                 break
-            stay = done.argsort(stable=True)[:remaining]
             words, ids, scores, ended, rows = (x[stay] for x in (words, ids, scores, ended, rows))
-        if shrink or beam > 1:
-            states = [state.select(rows.flatten()) for state in states]
+        decoder.select(rows.flatten())
     return found._replace(ids=found.ids[..., : step + 1])
 
 
 def search(networks: Sequence[Network], source: Tensor, beam: int, best: int = 1) -> Found:
-    """What `beam_search` returns, sooner.
-
-    A greedy output that outscores every prefix it passed over leads any beam at every step, so
-    only the other words need the wide search.
-    """
-    if beam == 1 or best > 1:
+    """What `beam_search` returns, sooner: only the words that need it get the wide search."""
+    if best > 1:
         return beam_search(networks, source, beam, best)
-    found = beam_search(networks, source, 1)
-    unsure = found.scores[:, 0] <= found.pruned
-    if not unsure.any():
+    found, unsure = greedy_search(networks, source)
+    if beam == 1 or not unsure.any():
         return found
     wide = beam_search(networks, source[unsure], beam)
     steps = max(found.ids.shape[-1], wide.ids.shape[-1])

@@ -17,7 +17,7 @@ from g2p.models.probe import Probe
 from g2p.phonology.segments import Form
 
 R = TypeVar("R")
-_TOKENS = {"cpu": 6144, "cuda": 65536}  # A batch's size. On a CPU it should stay in the cache.
+_TOKENS = {"cpu": 4096, "cuda": 65536}  # A batch's size. On a CPU it should stay in the cache.
 
 
 class Hypothesis(NamedTuple):
@@ -63,8 +63,9 @@ class Transducer:
             batch = order[start : min(start + size, alike)]
             batches.append(batch + batch[:1] * (round_up(len(batch)) - len(batch)))
             start += len(batch)
+        batches.sort(key=lambda batch: -len(batch) * len(urs[batch[0]]))  # Cores end together.
         results: dict[int, R] = {}
-        done = hardware.spread(torch.no_grad()(task), batches, self.device)
+        done = hardware.spread(torch.inference_mode()(task), batches, self.device)
         for batch, batch_results in zip(batches, done, strict=True):
             results.update(zip(batch, batch_results, strict=True))
         return [results[index] for index in range(len(urs))]
@@ -75,14 +76,10 @@ class Transducer:
         def task(batch: list[int]) -> list[list[Hypothesis]]:
             source = self.tensor(self.source, [urs[i] for i in batch])
             found = search(self.networks, source, max(beam, best), best)
-            return [
-                [
-                    Hypothesis(self.target.decode(ids), score)
-                    for ids, score in zip(*word, strict=True)
-                    if score > -torch.inf
-                ]
-                for word in zip(found.ids.tolist(), found.scores.tolist(), strict=True)
-            ]
+            srs = self.target.decode(found.ids.flatten(0, 1).cpu().numpy())
+            hypotheses = list(map(Hypothesis, srs, found.scores.flatten().tolist()))
+            counts = found.scores.isfinite().sum(1).tolist()
+            return [hypotheses[n * best : n * best + count] for n, count in enumerate(counts)]
 
         return self._batched(urs, task, best)
 

@@ -1,22 +1,15 @@
 """Multi-head attention. Its sums are float32, whatever the precision of its projections."""
 
-from typing import NamedTuple
-
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
+from g2p.models.cache import Cache
 from g2p.models.linear import Linear
-from g2p.models.positions import rotate
+from g2p.models.part import Part
+from g2p.models.positions import rotate, rotate_in_place
 from g2p.models.probe import Probe
 
 _LANES = 16  # The floats in a CPU's widest register.
-
-
-class Memory(NamedTuple):
-    """What can be attended to, each [word, head, position, size]."""
-
-    keys: Tensor
-    values: Tensor
 
 
 def softmax(scores: Tensor) -> Tensor:
@@ -26,36 +19,32 @@ def softmax(scores: Tensor) -> Tensor:
     return scores.flatten(0, -2).T.softmax(0).T.contiguous().view_as(scores)
 
 
-def _weighted_sum(weights: Tensor, values: Tensor) -> Tensor:
-    """`weights @ values` for one query, by the kernel that sums weighted rows of a table."""
-    words, heads, keys, size = values.shape
-    rows = torch.arange(words * heads * keys, device=values.device).view(-1, keys)
-    sums = nn.functional.embedding_bag(
-        rows, values.reshape(-1, size), mode="sum", per_sample_weights=weights.view(-1, keys)
-    )
-    return sums.view(words, heads, 1, size)
+class Attention(Part):
+    """Activations come as [word × position, width].
 
-
-class Attention(nn.Module):
-    """Activations come as [word × position, width]."""
+    With a `Cache`, each word has one query, and no weights come back. The tests hold that branch
+    equal to `attend`.
+    """
 
     def __init__(self, name: str, width: int, heads: int) -> None:
         super().__init__()
         self.name, self.heads, self.size = name, heads, width // heads
         self.output = Linear(width, width)
 
-    def split(self, projected: Tensor, words: int, start: int, roles: str) -> tuple[Tensor, ...]:
+    def split(self, projected: Tensor, words: int, roles: str) -> tuple[Tensor, ...]:
         """A fused projection as one [word, head, position, size] for each of its roles: q, k, v."""
-        return rotate(projected.view(words, -1, len(roles), self.heads, self.size), start, roles)
+        return rotate(projected.view(words, -1, len(roles), self.heads, self.size), roles)
 
-    def attend(self, queries: Tensor, memory: Memory, bias: Tensor, probe: Probe) -> Tensor:
-        keys, values = memory
-        single = queries.shape[2] == 1  # For one query, sums of products beat tiny matrix products.
-        matches = (queries * keys).sum(-1).unsqueeze(2) if single else queries @ keys.mT
-        weights = probe(
-            f"{self.name}.weights", softmax(probe(f"{self.name}.scores", matches + bias))
-        )
-        heads = _weighted_sum(weights, values) if single else weights @ values
+    def by_position(self, projected: Tensor, words: int, start: int, roles: str) -> Tensor:
+        """The projection of [position × word] rows, as [position, word, role, head, size]."""
+        parts = projected.view(-1, words, len(roles), self.heads, self.size)
+        return rotate_in_place(parts, start, roles)
+
+    def attend(
+        self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, probe: Probe
+    ) -> Tensor:
+        scores = probe(f"{self.name}.scores", (queries @ keys.mT).add_(bias))
+        heads = probe(f"{self.name}.weights", softmax(scores)) @ values
         if probe.wants(f"{self.name}.norms"):
             per_head = self.output.weight.T.unflatten(0, (self.heads, -1))
             squares = (values @ (per_head @ per_head.mT) * values).sum(-1)
@@ -71,15 +60,15 @@ class SelfAttention(Attention):
         self.query_key_value = Linear(width, 3 * width)
 
     def forward(
-        self, x: Tensor, words: int, past: Memory | None, bias: Tensor, probe: Probe
-    ) -> tuple[Tensor, Memory]:
-        """Attend to the past and to `x`, and give the keys and values of both."""
-        start = past.keys.shape[2] if past else 0
-        queries, keys, values = self.split(self.query_key_value(x), words, start, "qkv")
-        if past:
-            keys, values = torch.cat([past.keys, keys], 2), torch.cat([past.values, values], 2)
-        memory = Memory(keys, values)
-        return self.attend(queries, memory, bias, probe), memory
+        self, projected: Tensor, words: int, past: Cache | None, bias: Tensor, probe: Probe
+    ) -> Tensor:
+        """`projected` is the output of `query_key_value`. Its keys and values join the `past`."""
+        if past is None:
+            queries, keys, values = self.split(projected, words, "qkv")
+            return self.attend(queries, keys, values, bias, probe)
+        parts = self.by_position(projected, words, past.length, "qkv")
+        past.append(parts[:, :, 1:])
+        return self.output(past.attend(parts[:, :, 0], bias))
 
 
 class CrossAttention(Attention):
@@ -88,9 +77,18 @@ class CrossAttention(Attention):
         self.query = Linear(width, width)
         self.key_value = Linear(width, 2 * width)
 
-    def remember(self, states: Tensor, words: int) -> Memory:
-        return Memory(*self.split(self.key_value(states), words, 0, "kv"))
+    def remember(self, states: Tensor) -> Cache:
+        """The keys and values of [position, word, width] states."""
+        length, words, _ = states.shape
+        return Cache(self.by_position(self.key_value(states), words, 0, "kv"), length)
 
-    def forward(self, x: Tensor, start: int, source: Memory, bias: Tensor, probe: Probe) -> Tensor:
-        (queries,) = self.split(self.query(x), len(source.keys), start, "q")
-        return self.attend(queries, source, bias, probe)
+    def forward(
+        self, x: Tensor, words: int, start: int, source: Tensor | Cache, bias: Tensor, probe: Probe
+    ) -> Tensor:
+        """Attend to [word × position, width] states, or from step `start` to their cache."""
+        if isinstance(source, Cache):
+            queries = self.by_position(self.query(x), words, start, "q")[:, :, 0]
+            return self.output(source.attend(queries, bias))
+        (queries,) = self.split(self.query(x), words, "q")
+        keys, values = self.split(self.key_value(source), words, "kv")
+        return self.attend(queries, keys, values, bias, probe)

@@ -6,10 +6,13 @@ torch also ships, is twice as fast there.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+from g2p.models.part import Part
 
 _ONEDNN = (
     torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
@@ -37,8 +40,13 @@ def round_up(rows: int) -> int:
     return rows + -rows % step
 
 
+@cache
+def _kernel() -> Any:
+    return torch.ops.mkldnn._linear_pointwise.default.op
+
+
 def _onednn(x: Tensor, weight: Tensor, then: str = "none") -> Tensor:
-    return torch.ops.mkldnn._linear_pointwise.default(x, weight, None, then, [], "")
+    return _kernel()(x, weight, None, then, [], "")
 
 
 class _Product(torch.autograd.Function):
@@ -53,7 +61,7 @@ class _Product(torch.autograd.Function):
         return _onednn(gradient, weight.T), _onednn(gradient.flatten(0, -2).T, x.flatten(0, -2).T)
 
 
-class Linear(nn.Linear):
+class Linear(Part, nn.Linear):
     """With no bias, and perhaps followed by a ReLU, which oneDNN applies for nothing."""
 
     def __init__(self, inputs: int, outputs: int, relu: bool = False) -> None:
@@ -68,7 +76,7 @@ class Linear(nn.Linear):
             and size % (ROUND * self.in_features) == 0
             and _ONEDNN
             and x.is_cpu
-            and bool(torch.backends.mkldnn.enabled)
+            and torch._C._get_mkldnn_enabled()
         )
 
     def forward(self, x: Tensor) -> Tensor:

@@ -48,14 +48,32 @@ class _Rotation(torch.autograd.Function):
         ), None
 
 
-def rotate(parts: Tensor, start: int, roles: str) -> tuple[Tensor, ...]:
+def rotate(parts: Tensor, roles: str) -> tuple[Tensor, ...]:
     """From [word, position, role, head, size], one float32 [word, head, position, size] a role.
 
-    Queries (q) and keys (k) turn by their position, counted from `start`, and values (v) stay.
-    The same product scales queries by 1/√size.
+    Queries (q) and keys (k) turn by their position, and values (v) stay. The same product scales
+    queries by 1/√size.
     """
-    turns = _turns(start, parts.shape[1], parts.shape[4], roles, parts.device)
+    turns = _turns(0, parts.shape[1], parts.shape[4], roles, parts.device)
     return (_Rotation.apply if parts.requires_grad else _rotated)(parts, turns)
+
+
+@cache
+def _row_turns(
+    start: int, length: int, heads: int, size: int, roles: str, device: torch.device
+) -> Tensor:
+    """[position, 1, role, head, size / 2]. With no axis to broadcast within a row, it is quick."""
+    turns = _turns(start, length, size, roles, device).permute(3, 1, 0, 2, 4)
+    whole = turns.new_ones(length, 1, len(roles), heads, size // 2)
+    whole[:, :, : turns.shape[2]] = turns
+    return whole
+
+
+def rotate_in_place(parts: Tensor, start: int, roles: str) -> Tensor:
+    """The same for float32 [position, word, role, head, size], with positions from `start`."""
+    length, _, _, heads, size = parts.shape
+    parts.view(torch.complex64).mul_(_row_turns(start, length, heads, size, roles, parts.device))
+    return parts
 
 
 @cache
@@ -70,3 +88,9 @@ def distance_bias(
     )
     bias = -slopes[None, :, None, None] * offsets.abs()
     return bias.masked_fill(offsets > 0, -torch.inf) if causal else bias
+
+
+@cache
+def step_bias(step: int, keys: int, heads: int, device: torch.device) -> Tensor:
+    """The same for one query, as [key, 1, head]."""
+    return distance_bias(step, 1, keys, heads, False, device)[0].permute(2, 1, 0).contiguous()

@@ -66,6 +66,4 @@ def test_an_epoch_holds_each_word_once(language):
     first, second = (np.concatenate(examples.batches(50, 1, epoch)) for epoch in (0, 1))
     assert sorted(first) == sorted(second) == list(range(len(corpus.train)))
     assert list(first) != list(second)
-    assert [source.decode(ids) for ids in examples.source.take(first[:9])] == [
-        corpus.train[i].ur for i in first[:9]
-    ]
+    assert source.decode(examples.source.take(first[:9])) == [corpus.train[i].ur for i in first[:9]]

@@ -4,7 +4,7 @@ from torch.nn import functional
 
 from g2p.config import ModelConfig
 from g2p.decoding.search import beam_search, search
-from g2p.models.attention import Attention, Memory
+from g2p.models.attention import Attention
 from g2p.models.learners import build
 from g2p.models.linear import Linear
 from g2p.models.probe import Probe
@@ -78,7 +78,7 @@ def test_attention_agrees_with_torch(queries, keys):
         *torch.randn(2, 3, 2, keys, 8),
         torch.randn(3, 2, queries, keys),
     )
-    attention.attend(q, Memory(k, v), bias, probe)
+    attention.attend(q, k, v, bias, probe)
     close(probe.seen["a.heads"], functional.scaled_dot_product_attention(q, k, v, bias, scale=1))
     close(probe.seen["a.norms"][:, 1], (v[:, 1] @ attention.output.weight[:, 8:].T).norm(dim=-1))
 
@@ -115,3 +115,22 @@ def test_the_shortcut_equals_the_plain_beam():
         [n for n in ids if n > 2] for ids in plain.ids[:, 0].tolist()
     ]
     assert (plain.scores > greedy.scores + 1e-3).any()
+
+
+def test_greedy_search_is_a_beam_of_one_and_scores_as_the_whole_pass_does(network):
+    source = torch.randint(3, 9, (200, 7), generator=torch.Generator().manual_seed(0))
+    source[::3, 2:] = 0  # These reach their length limit sooner, so the batch shrinks.
+    greedy, plain = search([network], source, 1), beam_search([network], source, 1)
+    assert greedy.ids.where(greedy.ids > 2, 0).equal(plain.ids.where(plain.ids > 2, 0))
+    close(greedy.scores, plain.scores)
+    target = greedy.ids[:, 0]
+    chosen = network(source, target).log_softmax(-1).gather(-1, target[..., None])[..., 0]
+    close(chosen.where(target > 0, 0).sum(1), greedy.scores[:, 0])
+
+
+def test_a_network_learns_on_shapes_that_were_first_met_in_decoding():
+    network, source = make(), torch.full((2, 31), 4)
+    with torch.inference_mode():
+        network(source, source)
+    network(source, source).square().sum().backward()
+    assert all(parameter.grad.any() for parameter in network.parameters())
