@@ -21,6 +21,7 @@ OURS = (
     "model.width=96",
     "model.feed_forward=384",
     "model.dropout=0.1",
+    "model.ngrams=0",
     "train.learning_rate=0.008",
     "train.min_steps=0",
     "train.validations=1",

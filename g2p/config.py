@@ -52,6 +52,7 @@ class ModelConfig(Schema):
     heads: int = Field(default=4, ge=1, le=64)
     feed_forward: int = Field(default=256, ge=1, le=16384)
     dropout: float = Field(default=0.0, ge=0, lt=1)
+    ngrams: int = Field(default=0, ge=0, le=9)
     encoder_self_attention: bool = True
     decoder_self_attention: bool = True
     decoder_sees_output: bool = True
@@ -63,6 +64,11 @@ class ModelConfig(Schema):
         )
         if self.kind != "transformer" and (closed or self.unpaired == "pretraining"):
             raise ValueError("closed routes and pretraining need the kind 'transformer'")
+        if self.ngrams and (closed or self.kind != "transformer" or self.unpaired != "none"):
+            raise ValueError(
+                "ngrams need a transformer with no closed route and 'unpaired: none'. "
+                "Set model.ngrams=0"
+            )
         if self.kind == "language-model" and self.unpaired != "none":
             raise ValueError("a language model needs 'unpaired: none'")
         if self.width % (2 * self.heads):

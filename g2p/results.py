@@ -17,7 +17,7 @@ ROUTES = {
     "encoder_all": "all encoder states",
     "decoder_prefix": "the decoder's own earlier output",
 }
-ROUTE_NAMES = ROUTES | {"language_model": "the language model"}
+ROUTE_NAMES = ROUTES | {"language_model": "the language model", "ngrams": "the n-gram weights"}
 
 
 def plain_value(value: Any) -> Any:

@@ -64,7 +64,8 @@ class Seed:
         """The seed's network as it was before training."""
         from g2p.models.learners import build  # Finding and checking runs needs no torch.
 
-        return build(self.config.model, len(self.source), len(self.target), self.number)
+        places = list(map(self.scheme.place, self.source.symbols))
+        return build(self.config.model, places, len(self.target), self.number)
 
     def corpus(self) -> Corpus:
         return restore_corpus(self.config, read_json(self.folder / PAIRS))

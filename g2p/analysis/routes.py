@@ -38,6 +38,7 @@ def _route_edits(batch: Batch, seen: Mapping[str, Tensor]) -> dict[str, dict[str
         "encoder_all": copy("encoder.states", "encoder.padding", "encoder.summary"),
         "decoder_prefix": copy("decoder.input"),
         "language_model": copy("language.states"),
+        "ngrams": copy("ngrams.states"),
     }
     return {route: edit for route, edit in edits.items() if edit}
 

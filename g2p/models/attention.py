@@ -22,8 +22,8 @@ def softmax(scores: Tensor) -> Tensor:
 class Attention(Part):
     """Activations come as [word × position, width].
 
-    With a `Cache`, each word has one query, and no weights come back. The tests hold that branch
-    equal to `attend`.
+    With a `Cache`, each word has one query, and there are no sites to probe. The tests hold that
+    branch equal to `attend`.
     """
 
     def __init__(self, name: str, width: int, heads: int) -> None:
@@ -42,16 +42,17 @@ class Attention(Part):
 
     def attend(
         self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor, probe: Probe
-    ) -> Tensor:
+    ) -> tuple[Tensor, Tensor]:
+        """The output, and the [word, head, query, key] weights."""
         scores = probe(f"{self.name}.scores", (queries @ keys.mT).add_(bias))
-        heads = probe(f"{self.name}.weights", softmax(scores)) @ values
+        weights = probe(f"{self.name}.weights", softmax(scores))
         if probe.wants(f"{self.name}.norms"):
             per_head = self.output.weight.T.unflatten(0, (self.heads, -1))
             squares = (values @ (per_head @ per_head.mT) * values).sum(-1)
             probe(f"{self.name}.norms", squares.clamp(min=0).sqrt())
-        joined = probe(f"{self.name}.heads", heads).transpose(1, 2)
+        joined = probe(f"{self.name}.heads", weights @ values).transpose(1, 2)
         joined = joined.to(self.output.weight.dtype, memory_format=torch.contiguous_format)
-        return self.output(joined.reshape(-1, self.heads * self.size))
+        return self.output(joined.reshape(-1, self.heads * self.size)), weights
 
 
 class SelfAttention(Attention):
@@ -65,10 +66,10 @@ class SelfAttention(Attention):
         """`projected` is the output of `query_key_value`. Its keys and values join the `past`."""
         if past is None:
             queries, keys, values = self.split(projected, words, "qkv")
-            return self.attend(queries, keys, values, bias, probe)
+            return self.attend(queries, keys, values, bias, probe)[0]
         parts = self.by_position(projected, words, past.length, "qkv")
         past.append(parts[:, :, 1:])
-        return self.output(past.attend(parts[:, :, 0], bias))
+        return self.output(past.attend(parts[:, :, 0], bias)[0])
 
 
 class CrossAttention(Attention):
@@ -84,11 +85,12 @@ class CrossAttention(Attention):
 
     def forward(
         self, x: Tensor, words: int, start: int, source: Tensor | Cache, bias: Tensor, probe: Probe
-    ) -> Tensor:
+    ) -> tuple[Tensor, Tensor]:
         """Attend to [word × position, width] states, or from step `start` to their cache."""
         if isinstance(source, Cache):
             queries = self.by_position(self.query(x), words, start, "q")[:, :, 0]
-            return self.output(source.attend(queries, bias))
+            sums, weights = source.attend(queries, bias)
+            return self.output(sums), weights
         (queries,) = self.split(self.query(x), words, "q")
         keys, values = self.split(self.key_value(source), words, "kv")
         return self.attend(queries, keys, values, bias, probe)

@@ -45,14 +45,18 @@ class Cache:
         torch.index_select(self.table.flatten(0, 1), 0, rows.flatten(), out=used)
         return Cache(table, self.length)
 
-    def attend(self, queries: Tensor, bias: Tensor) -> Tensor:
-        """From [1, word, head, size] queries and a [position, word, head] bias, [word, width]."""
+    def attend(self, queries: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+        """The [word, width] sums, and their [word × head × position] weights.
+
+        Queries are [1, word, head, size], and the bias is [position, word, head].
+        """
         _, words, heads, size = queries.shape
         weights = (self.table[: self.length, :, 0] * queries).sum(-1).add_(bias).softmax(0)
+        weights = weights.permute(1, 2, 0).flatten()
         # The kernel that sums weighted rows of a table beats a tiny matrix product for each head.
         sums, *_ = torch.embedding_bag(
             self.table.view(-1, size),
             *_value_rows(self.length, words, heads, queries.device),
-            per_sample_weights=weights.permute(1, 2, 0).flatten(),
+            per_sample_weights=weights,
         )
-        return sums.view(words, -1)
+        return sums.view(words, -1), weights

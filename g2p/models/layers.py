@@ -1,8 +1,8 @@
 """A transformer's layer, and running a decoder's layers over a whole output or for one step."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import cast
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -15,6 +15,15 @@ from g2p.models.linear import Linear
 from g2p.models.part import Norm, Part
 from g2p.models.positions import distance_bias, step_bias
 from g2p.models.probe import NO_PROBE, Probe
+
+
+class Source(NamedTuple):
+    """What a layer's cross-attention reads, and the list that its weights are added to."""
+
+    step: int
+    states: Tensor | Cache
+    bias: Tensor
+    attention: list[Tensor]
 
 
 class Layer(Part):
@@ -48,18 +57,17 @@ class Layer(Part):
         probe: Probe,
         projected: Tensor | None = None,
         past: Cache | None = None,
-        source: tuple[int, Tensor | Cache, Tensor] | None = None,
+        source: Source | None = None,
     ) -> Tensor:
-        """[word × position, width] in and out. `projected` is `project(x)`, if that is at hand.
-
-        `source` holds the step that `x` begins at, the encoder's states, and their bias.
-        """
+        """[word × position, width] in and out. `projected` is `project(x)`, if that is at hand."""
         rate = self.rate if self.training else 0.0
         if self.own:
             projected = self.project(x) if projected is None else projected
             x = add_dropped(x, self.own(projected, words, past, bias, probe), rate)
         if self.cross and source:
-            x = add_dropped(x, self.cross(self.cross_norm(x), words, *source, probe), rate)
+            branch, weights = self.cross(self.cross_norm(x), words, *source[:3], probe)
+            source.attention.append(weights)
+            x = add_dropped(x, branch, rate)
         return add_dropped(x, self.contract(self.expand(self.feed_norm(x))), rate)
 
 
@@ -86,14 +94,14 @@ class Steps:
             past=[cache and cache.select(words) for cache in self.past],
         )
 
-    def __call__(self, x: Tensor, ids: Tensor, step: int) -> Tensor:
+    def __call__(self, x: Tensor, ids: Tensor, step: int, attention: list[Tensor]) -> Tensor:
         heads, projected = self.layers[0].heads, self.symbols.index_select(0, ids)
         own_bias = step_bias(step, step + 1, heads, x.device)
         cross_bias = self.padding + step_bias(step, len(self.padding), heads, x.device)
         for n, (layer, past, cache) in enumerate(
             zip(self.layers, self.past, self.source, strict=True)
         ):
-            source = cache and (step, cache, cross_bias)
+            source = cache and Source(step, cache, cross_bias, attention)
             x = layer(x, len(x), own_bias, NO_PROBE, None if n else projected, past, source)
         return x
 
@@ -106,6 +114,8 @@ class State:
     padding: Tensor  # [word, 1, 1, source]: -inf at padding, else 0.
     steps: Steps | None = None  # Once it is there, it stands in for the other two.
     step: int = 0
+    # Each layer's cross-attention in the last `advance`, in the order word, head, step, source.
+    attention: list[Tensor] = field(default_factory=list)
 
     def select(self, words: Tensor) -> "State":
         if self.steps:
@@ -132,16 +142,17 @@ class State:
         Plain decoding may feed one step at a time. Anything else feeds the whole output at once.
         """
         (words, count), flat = ids.shape, x.flatten(0, 1)
+        self.attention = []
         if count == 1 and is_plain(layers, probe):
             self.steps = self.steps or self._begin_steps(cast(list[Layer], list(layers)), embedding)
-            flat = self.steps(flat, ids.flatten(), self.step)
+            flat = self.steps(flat, ids.flatten(), self.step, self.attention)
         elif self.step:
             raise ValueError("only plain decoding can go on from an earlier step")
         else:
             heads, length = cast(Layer, layers[0]).heads, self.padding.shape[-1]
             own_bias = distance_bias(0, count, count, heads, True, x.device)
             cross_bias = self.padding + distance_bias(0, count, length, heads, False, x.device)
-            source = (0, self.states.flatten(0, 1), cross_bias)
+            source = Source(0, self.states.flatten(0, 1), cross_bias, self.attention)
             for layer in layers:
                 flat = layer(flat, words, own_bias, probe, source=source)
         self.step += count

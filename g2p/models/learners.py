@@ -1,16 +1,25 @@
 """Making the network that a config describes."""
 
+from collections.abc import Sequence
+
 import torch
 
 from g2p.config import ModelConfig
+from g2p.corpus.vocabulary import SPECIALS
 from g2p.models.fusion import ColdFusion, DeepFusion, ShallowFusion
 from g2p.models.language import LanguageModel
 from g2p.models.network import Network
+from g2p.models.ngrams import Ngrams, NgramTransformer
 from g2p.models.recurrent import Recurrent
 from g2p.models.transformer import Transformer
+from g2p.phonology.scheme import Place
 
 
-def _network(config: ModelConfig, source_symbols: int, target_symbols: int) -> Network:
+def _network(config: ModelConfig, places: Sequence[Place], target_symbols: int) -> Network:
+    source_symbols = len(SPECIALS) + len(places)
+    if config.ngrams:
+        transformer = Transformer(config, source_symbols, target_symbols)
+        return NgramTransformer(transformer, Ngrams(config.ngrams, places, target_symbols))
     if config.kind == "language-model":
         return LanguageModel(config, target_symbols)
     learner = (Transformer if config.kind == "transformer" else Recurrent)(
@@ -23,8 +32,11 @@ def _network(config: ModelConfig, source_symbols: int, target_symbols: int) -> N
     return learner
 
 
-def build(config: ModelConfig, source_symbols: int, target_symbols: int, seed: int) -> Network:
-    """An untrained network, in evaluation mode. The caller's random state is left as it was."""
+def build(config: ModelConfig, places: Sequence[Place], target_symbols: int, seed: int) -> Network:
+    """An untrained network, in evaluation mode. The caller's random state is left as it was.
+
+    `places` has one for each source symbol that is not a special one.
+    """
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
-        return _network(config, source_symbols, target_symbols).eval()
+        return _network(config, places, target_symbols).eval()

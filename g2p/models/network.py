@@ -36,6 +36,9 @@ class Network(nn.Module):
         return self.generator(self.features(inputs, state, probe))
 
     def forward(self, source: Tensor, target: Tensor, probe: Probe = NO_PROBE) -> Tensor:
-        """The logits of each [word, step] of the target, given the steps before it."""
+        """The logits of each [word, step] of the target, given the steps before it.
+
+        In training, a learner whose parts each have a loss stacks their logits on a first axis.
+        """
         inputs = nn.functional.pad(target[:, :-1], (1, 0), value=START)
         return self.decode(inputs, self.encode(source, probe), probe)

@@ -6,6 +6,7 @@ A model passes its activations through named sites:
     encoder.padding             [word, 1, 1, source], -inf where the decoder finds no state
     encoder.summary             [word, width], in place of those two where one vector is all
     language.states             [word, step, width], of a fused language model
+    ngrams.states               [word, source, symbol], the weights of the n-grams there
     decoder.input               [word, step, width]
     {attention}.scores          [word, head, query, key], before the softmax
     {attention}.weights         [word, head, query, key]

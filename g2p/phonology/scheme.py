@@ -3,17 +3,28 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cache
 from itertools import groupby
 from typing import Literal
 
 from g2p.errors import NunchiError
 from g2p.phonology.features import has
-from g2p.phonology.hangul import Syllable, compose, decompose, to_segments
-from g2p.phonology.segments import SINO_KOREAN, Form
+from g2p.phonology.hangul import GLIDES, VOWELS, Syllable, compose, decompose, to_segments
+from g2p.phonology.segments import MARKS, SINO_KOREAN, Form, is_coda
 
 MAX_SEGMENTS = 256
 Script = Literal["hangul", "letters", "segments"]
+
+
+class Place(IntEnum):
+    """Where a symbol stands in a written character. Within one, places rise or stay at CODA."""
+
+    FIRST = 0
+    ONSET = 1
+    GLIDE = 2
+    VOWEL = 3
+    CODA = 4
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,16 @@ class Scheme:
                 "".join(unicodedata.normalize("NFD", c) if "가" <= c <= "힣" else c for c in word)
             )
         return check_length(form)
+
+    def place(self, symbol: str) -> Place:
+        """A Hangul syllable is one character, with any mark before it. So is any other symbol."""
+        if self.script != "hangul":
+            vowel, coda = "\u1161" <= symbol <= "\u1175", "\u11a8" <= symbol <= "\u11c2"
+            return Place.VOWEL if vowel else Place.CODA if coda else Place.FIRST
+        if is_coda(symbol):
+            return Place.CODA
+        places = ((MARKS, Place.FIRST), (GLIDES, Place.GLIDE), (VOWELS, Place.VOWEL))
+        return next((place for symbols, place in places if symbol in symbols), Place.ONSET)
 
     def syllables(self, word: str) -> list[Syllable]:
         """Hangul's own syllables. Elsewhere, a run of vowels with one consonant as its onset."""

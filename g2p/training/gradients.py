@@ -48,10 +48,10 @@ class Replica:
     @torch.enable_grad()
     def __call__(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
         """The loss, summed over segments, and its flat gradient."""
-        logits = self.network(source, target).flatten(0, 1).float()
+        logits = self.network(source, target).float()
         loss = nn.functional.cross_entropy(
-            logits,
-            target.flatten(),
+            logits.flatten(0, -2),
+            target.expand(logits.shape[:-1]).flatten(),
             ignore_index=PAD,
             reduction="sum",
             label_smoothing=self.smoothing,
@@ -127,7 +127,7 @@ class Gradients:
                 yield Batch(shards, len(batch), int(examples.target.lengths[batch].sum()))
 
     def __call__(self, batch: Batch, *key: int) -> tuple[Tensor, Tensor]:
-        """The summed loss and its gradient, each a mean over processes. `key` fixes dropout."""
+        """The summed loss and its gradient. `key` fixes the dropout masks."""
 
         def task(number: int) -> tuple[Tensor, Tensor]:
             seed_dropout(*key, number + self.rank)
@@ -138,7 +138,8 @@ class Gradients:
             loss += more_loss
             gradient += more_gradient
         if self.processes > 1:
-            distributed.all_reduce(loss.div_(self.processes))
+            distributed.all_reduce(loss)
+            gradient *= self.processes  # DDP gives the mean.
         return loss, gradient
 
 

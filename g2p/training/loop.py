@@ -80,9 +80,9 @@ class Trainer:
         progress, began = self.progress, time.perf_counter()
         for epoch, batch in self._batches():
             loss, gradient = self.gradients(batch, self.seed.number, progress.step)
-            scale = self.gradients.processes / batch.segments  # To the mean over all segments.
-            self.optimizer.step(gradient, scale, rate_at(progress.step, self.steps, self.config))
-            loss = loss * scale
+            rate = rate_at(progress.step, self.steps, self.config)
+            self.optimizer.step(gradient, batch.segments, rate)
+            loss = loss / batch.segments
             progress.step += 1
             if progress.step % _LOG_EVERY == 0:
                 loss = loss.cpu()  # Here, so that the wait counts as training time.

@@ -3,11 +3,14 @@ import torch
 from torch.nn import functional
 
 from g2p.config import ModelConfig
+from g2p.corpus.vocabulary import Vocabulary
 from g2p.decoding.search import beam_search, search
 from g2p.models.attention import Attention
 from g2p.models.learners import build
 from g2p.models.linear import Linear
+from g2p.models.ngrams import Ngrams
 from g2p.models.probe import Probe
+from g2p.phonology.scheme import Place, Scheme
 
 CLOSED = {
     "encoder_self_attention": False,
@@ -16,18 +19,23 @@ CLOSED = {
 }
 KINDS = {
     "cross-only": CLOSED,
+    "ngrams": {"ngrams": 5},
     **{
         kind: {"kind": kind}
         for kind in ("transformer", "rnn", "rnn-attention", "cnn", "language-model")
     },
     **{kind: {"unpaired": kind} for kind in ("shallow-fusion", "deep-fusion", "cold-fusion")},
 }
+PLACES = [Place.ONSET, Place.VOWEL, Place.CODA, Place.ONSET, Place.VOWEL, Place.FIRST]
 SOURCE = torch.tensor([[3, 4, 5, 6, 7, 2], [8, 3, 2, 0, 0, 0]])
 TARGET = torch.tensor([[4, 4, 5, 6, 2], [7, 3, 5, 2, 0]])
 
 
 def make(**options):
-    return build(ModelConfig(width=16, heads=2, feed_forward=32, **options), 9, 9, seed=1)
+    network = build(ModelConfig(width=16, heads=2, feed_forward=32, **options), PLACES, 9, seed=1)
+    if options.get("ngrams"):
+        network.ngrams.slots.data.normal_(std=0.3, generator=torch.Generator().manual_seed(0))
+    return network
 
 
 @pytest.fixture(params=KINDS)
@@ -134,3 +142,25 @@ def test_a_network_learns_on_shapes_that_were_first_met_in_decoding():
         network(source, source)
     network(source, source).square().sum().backward()
     assert all(parameter.grad.any() for parameter in network.parameters())
+
+
+@pytest.mark.parametrize("scheme", [Scheme(boundaries=True, stratum=True), Scheme("letters")])
+def test_an_ngram_is_made_of_whole_written_characters(scheme):
+    words = ["닭과-옷", "닭왜-옷", "달과-옷"]
+    words = [word.replace("-", "") if scheme.script == "letters" else word for word in words]
+    urs = list(map(scheme.underlying, words))
+    vocabulary = Vocabulary.of(urs)
+    ngrams = Ngrams(3, list(map(scheme.place, vocabulary.symbols)), 1)
+    keys = ngrams.keys(torch.from_numpy(vocabulary.encode(urs)))
+    by_syllable = [keys[:, n, : len(ur)].unique_consecutive(dim=1) for n, ur in enumerate(urs)]
+    # Rows are the syllable, it with the one before, and it with both neighbours.
+    assert (by_syllable[0] == by_syllable[1]).int().tolist() == [[1, 0, 1], [1, 0, 0], [0, 0, 0]]
+    assert (by_syllable[0] == by_syllable[2]).int().tolist() == [[0, 1, 1], [0, 0, 1], [0, 0, 1]]
+
+
+def test_saved_ngram_weights_keep_their_slots():
+    ngrams, prime, key, expected = Ngrams(3, [Place.FIRST] * 3, 1), 2**31 - 1, 1, []
+    for symbol in (4, 3, 5):  # The middle letter, the one before, and the one after.
+        key = (key + pow(48271, symbol, prime)) * 1000003 % prime
+        expected.append(key % 2**20)
+    assert ngrams.keys(torch.tensor([[3, 4, 5, 2]]))[:, 0, 1].tolist() == expected

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 import torch
 
@@ -72,3 +74,25 @@ def test_a_language_model_learns_phonotactics(tiny, nunchi):
     assert legal > illegal + 2
     with pytest.raises(g2p.NunchiError, match="only scores"):
         g2p.load(folder).predict("가")
+
+
+def test_ngrams_learn_what_only_a_syllable_tells_and_are_a_route(tiny, tmp_path):
+    """Each first syllable has a tone of its own, which none of its segments predicts."""
+    draw = random.Random(0)
+    syllables = [chr(ord("가") + n) for n in draw.sample(range(11172), 300)]
+    tones = {syllable: draw.choice("HL") for syllable in syllables}
+    words = dict.fromkeys("".join(draw.choices(syllables, k=2)) for _ in range(3000))
+    path = tmp_path / "tones.tsv"
+    path.write_text("".join(f"{word}\t{tones[word[0]]} x\n" for word in words), encoding="utf-8")
+    options = [*tiny, f"data.train={path}", "data.max_words=null", "train.epochs=3"]
+    (folder, found), (_, plain) = (
+        g2p.train("sigmorphon", [*options, f"model.ngrams={n}"]) for n in (5, 0)
+    )
+    assert found[1]["test"]["wer"] < 10 < 25 < plain[1]["test"]["wer"]
+    assert g2p.load(folder).evaluate()["wer"] == found[1]["test"]["wer"]
+
+    folder, _ = g2p.train(
+        "quick", [*tiny, "data.max_words=null", "train.epochs=3", "model.ngrams=5"]
+    )
+    routes = g2p.analyze(folder, "pot", frames=30, resamples=100).summary["routes"]
+    assert 0 != abs(routes["ngrams"]) < 0.5 < routes["encoder_all"] + routes["decoder_prefix"]
