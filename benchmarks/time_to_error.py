@@ -20,18 +20,18 @@ OURS = (
     "model.decoder_layers=2",
     "model.width=96",
     "model.feed_forward=384",
-    "model.dropout=0.1",
-    "model.ngrams=0",
-    "train.learning_rate=0.008",
+    "model.dropout=0",
+    "train.learning_rate=0.012",
     "train.min_steps=0",
     "train.validations=1",
     "train.attention_images=false",
     "train.device=cpu",
 )
+PEER_BATCH = 64
 _RUNS = count(1)
 
 
-def ours(folder: Path, data: list[str], epochs: int) -> tuple[float, float]:
+def ours(folder: Path, options: list[str], epochs: int) -> tuple[float, float]:
     """The seconds and the dev error of a whole schedule of this length."""
     seed = next(_RUNS)
     out = folder / f"run-{seed}"
@@ -41,8 +41,8 @@ def ours(folder: Path, data: list[str], epochs: int) -> tuple[float, float]:
         "--config=sigmorphon",
         "--out",
         out,
-        *data,
         *OURS,
+        *options,
         f"train.epochs={epochs}",
         "--seeds",
         seed,
@@ -66,7 +66,8 @@ def theirs(peer: Fairseq, options: list[str], epochs: int) -> tuple[float, float
     ]
     schedule = [
         "--lr-scheduler=polynomial_decay",
-        f"--total-num-update={epochs * math.ceil(words / 128)}",
+        f"--total-num-update={epochs * math.ceil(words / PEER_BATCH)}",
+        f"--batch-size={PEER_BATCH}",
     ]
     logged = peer.train(
         f"run-{seed}",
@@ -92,10 +93,7 @@ def main() -> None:
     )
     parser.add_argument("--peers", type=Path, required=True, help="the peers' virtual environment")
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument(
-        "--epochs", type=int, nargs="+", default=[8, 12, 18, 27], help="schedules, tried in turn"
-    )
-    parser.add_argument("--peer-options", default="--lr=0.005")
+    parser.add_argument("--peer-options", default="--lr=0.003 --dropout=0")
     args = parser.parse_args()
 
     def first_to_reach(
@@ -112,19 +110,19 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         data = sigmorphon(args.sigmorphon, "kor")
         peer = Fairseq(args.peers, Path(name, "kor"), data)
-        tasks = {
-            "fairseq": partial(
-                first_to_reach,
-                "fairseq",
-                partial(theirs, peer, args.peer_options.split()),
-                args.epochs,
-            ),
-            "nunchi": partial(
-                first_to_reach, "nunchi", partial(ours, Path(name), data), args.epochs
+        recipes = {
+            "fairseq": (partial(theirs, peer, args.peer_options.split()), [7, 9, 11, 14, 18]),
+            "Nunchi": (partial(ours, Path(name), data), [2, 3, 4, 5]),
+            "Nunchi without n-grams": (
+                partial(ours, Path(name), [*data, "model.ngrams=0"]),
+                [4, 5, 6, 8, 10],
             ),
         }
+        tasks = {side: partial(first_to_reach, side, *recipe) for side, recipe in recipes.items()}
         found = alternate(tasks, args.repeats)
-    print_ratio("fairseq's seconds, over Nunchi's", found["fairseq"], found["nunchi"])
+    peer_seconds = found.pop("fairseq")
+    for side, seconds in found.items():
+        print_ratio(f"fairseq's seconds, over those of {side}", peer_seconds, seconds)
 
 
 if __name__ == "__main__":
