@@ -116,8 +116,8 @@ def _attention_cost(model: g2p.Model, urs: list[tuple[str, ...]], repeats: int) 
 
 
 class _Rounded(Linear):
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return super().forward(x.bfloat16()).float()
+    def forward(self, x: torch.Tensor, weight: torch.Tensor | None = None) -> torch.Tensor:
+        return super().forward(x.bfloat16(), weight).float()
 
 
 def _bf16(model: g2p.Model, urs: list[tuple[str, ...]]) -> None:

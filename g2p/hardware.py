@@ -4,6 +4,8 @@ These models are too small for torch's threads, which meet after every operation
 another program takes a core. Each core gets a whole task on one thread instead.
 """
 
+import ctypes
+import platform
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +20,9 @@ from g2p.errors import NunchiError
 
 T = TypeVar("T")
 R = TypeVar("R")
+# M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD. Left alone, glibc hands each batch's memory
+# back to the system, and every page must be faulted in again.
+_MALLOC = {-1: 128 << 20, -2: 64 << 20, -3: 30 << 20}
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -67,9 +72,9 @@ def _no_denormals() -> Iterator[None]:
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    # Once glibc has seen a block this large freed, it keeps smaller ones for reuse. Otherwise it
-    # hands each batch's memory back to the system, and every page must be faulted in again.
-    torch.empty(30 << 20, dtype=torch.uint8)
+    if platform.libc_ver()[0] == "glibc":
+        for option, size in _MALLOC.items():
+            ctypes.CDLL(None).mallopt(option, size)
     return ThreadPoolExecutor(cores(), "nunchi", torch.set_num_threads, (1,))
 
 

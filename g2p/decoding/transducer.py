@@ -17,7 +17,7 @@ from g2p.models.probe import Probe
 from g2p.phonology.segments import Form
 
 R = TypeVar("R")
-_TOKENS = {"cpu": 4096, "cuda": 65536}  # A batch's size. On a CPU it should stay in the cache.
+_TOKENS = {"cpu": 6144, "cuda": 65536}  # A batch's size. On a CPU it should stay in the cache.
 
 
 class Hypothesis(NamedTuple):

@@ -67,9 +67,9 @@ class SelfAttention(Attention):
         if past is None:
             queries, keys, values = self.split(projected, words, "qkv")
             return self.attend(queries, keys, values, bias, probe)[0]
-        parts = self.by_position(projected, words, past.length, "qkv")
-        past.append(parts[:, :, 1:])
-        return self.output(past.attend(parts[:, :, 0], bias)[0])
+        queries, keys, values = self.by_position(projected, words, past.length, "qkv").unbind(2)
+        past.append(keys, values)
+        return self.output(past.attend(queries, bias)[0])
 
 
 class CrossAttention(Attention):
@@ -81,7 +81,9 @@ class CrossAttention(Attention):
     def remember(self, states: Tensor) -> Cache:
         """The keys and values of [position, word, width] states."""
         length, words, _ = states.shape
-        return Cache(self.by_position(self.key_value(states), words, 0, "kv"), length)
+        keys, values = (self.key_value(states, part) for part in self.key_value.weight.chunk(2))
+        keys = self.by_position(keys, words, 0, "k")[:, :, 0]
+        return Cache(keys, values.view_as(keys), length)
 
     def forward(
         self, x: Tensor, words: int, start: int, source: Tensor | Cache, bias: Tensor, probe: Probe

@@ -13,37 +13,42 @@ _ROOM = 4  # Positions that a full cache grows by.
 
 
 @lru_cache(maxsize=256)
-def _value_rows(length: int, words: int, heads: int, device: torch.device) -> tuple[Tensor, Tensor]:
-    """Each head's values as rows of a cache's table, and where in that list each head begins."""
-    rows = torch.arange(length * words * 2 * heads, dtype=torch.int32, device=device)
-    rows = rows.view(length, words, 2, heads)[:, :, 1].permute(1, 2, 0).flatten()
-    return rows, torch.arange(0, len(rows), length, dtype=torch.int32, device=device)
+def _rows(length: int, heads: int, device: torch.device) -> tuple[Tensor, Tensor]:
+    """The rows of a [position × head] table, head by head, and where in them each head begins."""
+    rows = torch.arange(length * heads, dtype=torch.int32, device=device)
+    return rows.view(length, heads).T.flatten(), rows[::length].contiguous()
 
 
 @dataclass
 class Cache:
-    table: Tensor  # [position, word, key or value, head, size]
+    """It changes in place, so that the memory of one layer is free for the next."""
+
+    keys: Tensor  # [position, word, head, size]
+    values: Tensor
     length: int  # The positions in use.
 
-    def append(self, position: Tensor) -> None:
-        """Add [1, word, key or value, head, size]."""
-        if self.length == len(self.table):
-            full, self.table = (
-                self.table,
-                position.new_empty(self.length + _ROOM, *position.shape[1:]),
-            )
-            if self.length:
-                self.table[: self.length] = full
-        self.table[self.length] = position
-        self.length += 1
+    def _move(self, room: int, words: Tensor) -> None:
+        _, count, *shape = self.keys.shape
+        rows = (torch.arange(self.length, device=words.device)[:, None] * count + words).flatten()
 
-    def select(self, words: Tensor) -> "Cache":
-        room, count, *shape = self.table.shape
-        rows = torch.arange(self.length, device=words.device)[:, None] * count + words
-        table = self.table.new_empty(room, len(words), *shape)
-        used = table[: self.length].flatten(0, 1)
-        torch.index_select(self.table.flatten(0, 1), 0, rows.flatten(), out=used)
-        return Cache(table, self.length)
+        def moved(old: Tensor) -> Tensor:
+            new = old.new_empty(room, len(words), *shape)
+            torch.index_select(old.flatten(0, 1), 0, rows, out=new.flatten(0, 1)[: len(rows)])
+            return new
+
+        self.keys = moved(self.keys)
+        self.values = moved(self.values)
+
+    def keep(self, words: Tensor) -> None:
+        self._move(self.keys.shape[0], words)
+
+    def append(self, keys: Tensor, values: Tensor) -> None:
+        """Add a position: [1, word, head, size] of each."""
+        room, words, _, _ = self.keys.shape
+        if self.length == room:
+            self._move(room + _ROOM, torch.arange(words, device=keys.device))
+        self.keys[self.length], self.values[self.length] = keys, values
+        self.length += 1
 
     def attend(self, queries: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
         """The [word, width] sums, and their [word × head × position] weights.
@@ -51,12 +56,12 @@ class Cache:
         Queries are [1, word, head, size], and the bias is [position, word, head].
         """
         _, words, heads, size = queries.shape
-        weights = (self.table[: self.length, :, 0] * queries).sum(-1).add_(bias).softmax(0)
+        weights = (self.keys[: self.length] * queries).sum(-1).add_(bias).softmax(0)
         weights = weights.permute(1, 2, 0).flatten()
         # The kernel that sums weighted rows of a table beats a tiny matrix product for each head.
         sums, *_ = torch.embedding_bag(
-            self.table.view(-1, size),
-            *_value_rows(self.length, words, heads, queries.device),
+            self.values.view(-1, size),
+            *_rows(self.length, words * heads, queries.device),
             per_sample_weights=weights,
         )
         return sums.view(words, -1), weights

@@ -1,7 +1,7 @@
 """A transformer's layer, and running a decoder's layers over a whole output or for one step."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
 import torch
@@ -86,13 +86,10 @@ class Steps:
     source: list[Cache | None]
     past: list[Cache | None]
 
-    def select(self, words: Tensor) -> "Steps":
-        return replace(
-            self,
-            padding=self.padding[:, words],
-            source=[cache and cache.select(words) for cache in self.source],
-            past=[cache and cache.select(words) for cache in self.past],
-        )
+    def keep(self, words: Tensor) -> None:
+        self.padding = self.padding[:, words]
+        for cache in filter(None, self.source + self.past):
+            cache.keep(words)
 
     def __call__(self, x: Tensor, ids: Tensor, step: int, attention: list[Tensor]) -> Tensor:
         heads, projected = self.layers[0].heads, self.symbols.index_select(0, ids)
@@ -118,20 +115,24 @@ class State:
     attention: list[Tensor] = field(default_factory=list)
 
     def select(self, words: Tensor) -> "State":
-        if self.steps:
-            return replace(self, steps=self.steps.select(words))
-        return State(self.states[words], self.padding[words])
+        if not self.steps:
+            return State(self.states[words], self.padding[words])
+        self.steps.keep(words)
+        return self
 
     def _begin_steps(self, layers: Sequence[Layer], embedding: nn.Embedding) -> Steps:
         states, heads = self.states.transpose(0, 1).contiguous(), layers[0].heads
         length, words, width = states.shape
-        shape = (length, words, 2, heads, width // heads)  # Most outputs are as long as the source.
+        shape = (length, words, heads, width // heads)  # Most outputs are as long as the source.
         return Steps(
             layers,
             layers[0].project(embedding.weight),
             self.padding[:, 0].permute(2, 0, 1).contiguous(),
             [layer.cross.remember(states) if layer.cross else None for layer in layers],
-            [Cache(states.new_empty(shape), 0) if layer.own else None for layer in layers],
+            [
+                Cache(states.new_empty(shape), states.new_empty(shape), 0) if layer.own else None
+                for layer in layers
+            ],
         )
 
     def advance(

@@ -49,6 +49,18 @@ def _onednn(x: Tensor, weight: Tensor, then: str = "none") -> Tensor:
     return _kernel()(x, weight, None, then, [], "")
 
 
+def _suits_onednn(x: Tensor, weight: Tensor) -> bool:
+    size, (outputs, inputs) = x.numel(), weight.shape
+    return (
+        x.dtype is torch.float32
+        and size * outputs >= _WORTHWHILE
+        and size % (ROUND * inputs) == 0
+        and _ONEDNN
+        and x.is_cpu
+        and torch._C._get_mkldnn_enabled()
+    )
+
+
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, x: Tensor, weight: Tensor) -> Tensor:
@@ -68,22 +80,13 @@ class Linear(Part, nn.Linear):
         super().__init__(inputs, outputs, bias=False)
         self.relu = relu
 
-    def _suits_onednn(self, x: Tensor) -> bool:
-        size = x.numel()
-        return (
-            x.dtype is torch.float32
-            and size * self.out_features >= _WORTHWHILE
-            and size % (ROUND * self.in_features) == 0
-            and _ONEDNN
-            and x.is_cpu
-            and torch._C._get_mkldnn_enabled()
-        )
-
-    def forward(self, x: Tensor) -> Tensor:
-        if not self._suits_onednn(x):
-            y = nn.functional.linear(x, self.weight)
+    def forward(self, x: Tensor, weight: Tensor | None = None) -> Tensor:
+        """`weight` may be some rows of its own, for those outputs alone."""
+        weight = self.weight if weight is None else weight
+        if not _suits_onednn(x, weight):
+            y = nn.functional.linear(x, weight)
         elif torch.is_grad_enabled():
-            y = _Product.apply(x, self.weight)
+            y = _Product.apply(x, weight)
         else:
-            return _onednn(x, self.weight, "relu" if self.relu else "none")
+            return _onednn(x, weight, "relu" if self.relu else "none")
         return y.relu_() if self.relu else y

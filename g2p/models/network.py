@@ -11,7 +11,7 @@ from g2p.models.probe import NO_PROBE, Probe
 
 class DecoderState(Protocol):
     def select(self, words: Tensor) -> Self:
-        """The state of these rows, which may repeat."""
+        """The state of these rows, which may repeat. The old state is spent."""
 
 
 class Network(nn.Module):

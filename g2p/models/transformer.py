@@ -17,7 +17,7 @@ from g2p.models.part import Norm
 from g2p.models.positions import distance_bias
 from g2p.models.probe import NO_PROBE, Probe
 
-_CHUNK = 1024  # So many positions keep the encoder's work within a CPU core's own cache.
+_CHUNK = 1536  # So many positions keep the encoder's work within a CPU core's own cache.
 
 
 class Transformer(Network):
