@@ -51,7 +51,7 @@ class Transducer:
     def _batched(
         self, urs: Sequence[Form], task: Callable[[list[int]], list[R]], rows: int = 1
     ) -> list[R]:
-        """Run `task` on batches of indices, each filled up to a round size with its first word."""
+        """Run `task` on batches of indices, each filled up to a round size with its last word."""
         order, batches = sorted(range(len(urs)), key=lambda index: -len(urs[index])), []
         lengths, start = [-len(urs[index]) for index in order], 0
         tokens = _TOKENS[self.device.type] // (4 if self.frugal else 1)
@@ -61,7 +61,7 @@ class Transducer:
             # Much shorter words would be mostly padding, unless they are too few to matter.
             alike = max(bisect(lengths, -(longest * 3 // 4)), start + ROUND)
             batch = order[start : min(start + size, alike)]
-            batches.append(batch + batch[:1] * (round_up(len(batch)) - len(batch)))
+            batches.append(batch + batch[-1:] * (round_up(len(batch)) - len(batch)))
             start += len(batch)
         batches.sort(key=lambda batch: -len(batch) * len(urs[batch[0]]))  # Cores end together.
         results: dict[int, R] = {}

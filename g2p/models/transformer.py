@@ -50,13 +50,23 @@ class Transformer(Network):
             x = layer(x, words, bias, probe, None if n else projected)
         return self.encoder_norm(x).view(words, length, -1)
 
+    def _read_in_chunks(self, source: Tensor, padding: Tensor) -> Tensor:
+        """Each chunk is cut to its own longest word. Positions come first in memory, for steps."""
+        symbols = cast(Layer, self.encoder[0]).project(self.source_embedding.weight)
+        (words, length), width = source.shape, self.config.width
+        states = symbols.new_zeros(length, words, width).transpose(0, 1)
+        size = round_up(max(1, _CHUNK // length))
+        for ids, mask, chunk in zip(
+            *(x.split(size) for x in (source, padding, states)), strict=True
+        ):
+            used = int((ids != PAD).sum(1).max())
+            chunk[:, :used] = self._read(ids[:, :used], mask[..., :used], NO_PROBE, symbols)
+        return states
+
     def encode(self, source: Tensor, probe: Probe = NO_PROBE) -> State:
         padding = torch.where(source == PAD, -torch.inf, 0.0)[:, None, None]
         if source.is_cpu and is_plain(self, probe):
-            symbols = cast(Layer, self.encoder[0]).project(self.source_embedding.weight)
-            size = round_up(max(1, _CHUNK // source.shape[1]))
-            chunks = zip(source.split(size), padding.split(size), strict=True)
-            states = torch.cat([self._read(*chunk, probe, symbols) for chunk in chunks])
+            states = self._read_in_chunks(source, padding)
         else:
             states = self._read(source, padding, probe, None)
         return State(probe("encoder.states", states), probe("encoder.padding", padding))
