@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from g2p.report.style import BLUE, GREY, MARKERS, ORANGE, SERIES, new_figure, styled
+from g2p.report.style import BLUE, GREY, MARKERS, ORANGE, SERIES, drawable, new_figure, styled
 from g2p.results import ROUTE_NAMES, Row, RunResults
 
 
@@ -50,7 +50,7 @@ def _curve(
 
 
 def _label(axes: Axes, names: Sequence[str], xlabel: str, rate: bool = False) -> None:
-    axes.set_yticks(range(len(names)), names)
+    axes.set_yticks(range(len(names)), list(map(drawable, names)))
     axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=xlabel)
     axes.grid(axis="x", color="#e6e6e6")
     axes.set_axisbelow(True)

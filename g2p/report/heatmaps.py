@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from g2p.report.style import KIND_NAMES, new_figure, styled
+from g2p.report.style import KIND_NAMES, drawable, new_figure, styled
 
 _AXES = {
     "cross": ("SR segment being emitted", "UR segment attended to"),
@@ -42,12 +42,12 @@ def word_heatmaps(
         )
     axes.set_xticks(
         [h * across + n for h in range(heads) for n in range(columns)],
-        list(keys) * heads,
+        list(map(drawable, keys)) * heads,
         size=size,
     )
     axes.set_yticks(
         [n * down + 2 + q for n in range(layers) for q in range(rows)],
-        list(queries) * layers,
+        list(map(drawable, queries)) * layers,
         size=size,
     )
     axes.tick_params(length=0)

@@ -1,6 +1,8 @@
 """One look for every figure: shipped fonts, and colours that suit colour-blind readers."""
 
 import io
+import re
+import unicodedata
 from collections.abc import Callable
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
@@ -57,6 +59,15 @@ def styled(draw: Callable[P, R]) -> Callable[P, R]:
             return draw(*args, **kwargs)
 
     return wrapped
+
+
+def drawable(label: str) -> str:
+    """With each jamo that forms part of a syllable as the free letter, which the font has."""
+
+    def free(jamo: re.Match[str]) -> str:
+        return unicodedata.lookup("HANGUL LETTER " + unicodedata.name(jamo[0]).split()[-1])
+
+    return re.sub("[\u1100-\u1112\u1161-\u1175\u11a8-\u11c2]", free, label)
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
