@@ -28,6 +28,11 @@ CODAS = _table(
 )
 VOWELS = frozenset(nucleus[-1] for nucleus in NUCLEI.values())
 GLIDES = frozenset("jwɰ")
+# The jamo that Unicode splits a syllable into. The empty coda has none.
+ONSET_JAMO, VOWEL_JAMO, CODA_JAMO = (
+    frozenset(map(chr, range(first, first + count)))
+    for first, count in ((0x1100, len(ONSETS)), (0x1161, len(NUCLEI)), (0x11A8, len(CODAS) - 1))
+)
 
 Syllable = tuple[Form, Form, Form]  # Onset, nucleus (with its glide) and coda.
 

@@ -10,7 +10,16 @@ from typing import Literal
 
 from g2p.errors import NunchiError
 from g2p.phonology.features import has
-from g2p.phonology.hangul import GLIDES, VOWELS, Syllable, compose, decompose, to_segments
+from g2p.phonology.hangul import (
+    CODA_JAMO,
+    GLIDES,
+    VOWEL_JAMO,
+    VOWELS,
+    Syllable,
+    compose,
+    decompose,
+    to_segments,
+)
 from g2p.phonology.segments import MARKS, SINO_KOREAN, Form, is_coda
 
 MAX_SEGMENTS = 256
@@ -56,8 +65,9 @@ class Scheme:
     def place(self, symbol: str) -> Place:
         """A Hangul syllable is one character, with any mark before it. So is any other symbol."""
         if self.script != "hangul":
-            vowel, coda = "\u1161" <= symbol <= "\u1175", "\u11a8" <= symbol <= "\u11c2"
-            return Place.VOWEL if vowel else Place.CODA if coda else Place.FIRST
+            if symbol in VOWEL_JAMO:
+                return Place.VOWEL
+            return Place.CODA if symbol in CODA_JAMO else Place.FIRST
         if is_coda(symbol):
             return Place.CODA
         places = ((MARKS, Place.FIRST), (GLIDES, Place.GLIDE), (VOWELS, Place.VOWEL))
@@ -90,9 +100,7 @@ class Scheme:
 
 @cache
 def is_vowel(segment: str) -> bool:
-    return "\u1161" <= segment <= "\u1175" or has(
-        segment, {"syllabic": True}
-    )  # Vowel jamo, or IPA.
+    return segment in VOWEL_JAMO or has(segment, {"syllabic": True})
 
 
 def flatten(syllables: Sequence[Syllable]) -> Form:

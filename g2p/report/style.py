@@ -1,7 +1,6 @@
 """One look for every figure: shipped fonts, and colours that suit colour-blind readers."""
 
 import io
-import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache, wraps
@@ -15,10 +14,15 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from g2p import shipped
+from g2p.phonology.hangul import CODA_JAMO, ONSET_JAMO, VOWEL_JAMO
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+_FREE_LETTERS = {
+    ord(jamo): unicodedata.lookup("HANGUL LETTER " + unicodedata.name(jamo).split()[-1])
+    for jamo in ONSET_JAMO | VOWEL_JAMO | CODA_JAMO
+}
 FONTS = [shipped.DATA / "fonts" / f"{name}.ttf" for name in ("NunchiLatin", "NunchiHangul")]
 # From Okabe and Ito's palette.
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#777777"
@@ -63,11 +67,7 @@ def styled(draw: Callable[P, R]) -> Callable[P, R]:
 
 def drawable(label: str) -> str:
     """With each jamo that forms part of a syllable as the free letter, which the font has."""
-
-    def free(jamo: re.Match[str]) -> str:
-        return unicodedata.lookup("HANGUL LETTER " + unicodedata.name(jamo[0]).split()[-1])
-
-    return re.sub("[\u1100-\u1112\u1161-\u1175\u11a8-\u11c2]", free, label)
+    return label.translate(_FREE_LETTERS)
 
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
