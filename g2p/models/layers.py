@@ -116,7 +116,7 @@ class State:
 
     def select(self, words: Tensor) -> "State":
         if not self.steps:
-            return State(self.states[words], self.padding[words])
+            return State(self.states[words], self.padding[words], step=self.step)
         self.steps.keep(words)
         return self
 
@@ -144,11 +144,12 @@ class State:
         """
         (words, count), flat = ids.shape, x.flatten(0, 1)
         self.attention = []
-        if count == 1 and is_plain(layers, probe):
+        stepwise = count == 1 and is_plain(layers, probe)
+        if self.step and not (stepwise and self.steps):
+            raise ValueError("only plain decoding can go on from an earlier step")
+        if stepwise:
             self.steps = self.steps or self._begin_steps(cast(list[Layer], list(layers)), embedding)
             flat = self.steps(flat, ids.flatten(), self.step, self.attention)
-        elif self.step:
-            raise ValueError("only plain decoding can go on from an earlier step")
         else:
             heads, length = cast(Layer, layers[0]).heads, self.padding.shape[-1]
             own_bias = distance_bias(0, count, count, heads, True, x.device)

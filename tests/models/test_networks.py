@@ -164,3 +164,12 @@ def test_saved_ngram_weights_keep_their_slots():
         key = (key + pow(48271, symbol, prime)) * 1000003 % prime
         expected.append(key % 2**20)
     assert ngrams.keys(torch.tensor([[3, 4, 5, 2]]))[:, 0, 1].tolist() == expected
+
+
+@torch.no_grad()
+def test_a_whole_pass_cannot_be_continued_even_after_selecting_words():
+    network = make()
+    state = network.encode(SOURCE)
+    network.decode(TARGET, state)
+    with pytest.raises(ValueError, match="earlier step"):
+        network.decode(TARGET[:, :1], state.select(torch.tensor([1, 0])))
