@@ -6,7 +6,7 @@ written characters (in Hangul, syllables) has a weight for each output symbol. A
 weights of the n-grams around the positions that its cross-attention reads.
 
 There are two losses: one for the sum, and one for the transformer alone. Without the second, the
-weights would explain the rare cases of a rule, and the transformer would never learn it.
+weights explain the rare cases of a rule, and the transformer learns that rule less well.
 """
 
 from collections.abc import Sequence

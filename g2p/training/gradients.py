@@ -22,10 +22,8 @@ from g2p.models.network import Network
 from g2p.training.optimizer import bind, ordered
 
 _GRAPH_STEP = 4  # CUDA graphs need fixed shapes, so lengths are rounded up to a multiple of this.
-_AHEAD = {
-    "cpu": 16,
-    "cuda": 4096,
-}  # Batches kept on the device. A GPU holds an epoch of most corpora.
+# Batches kept on the device. A GPU holds an epoch of most corpora.
+_AHEAD = {"cpu": 16, "cuda": 4096}
 
 
 class Batch(NamedTuple):
