@@ -23,9 +23,8 @@ def main() -> None:
     parser.add_argument("--words", type=int, default=20000)
     args = parser.parse_args()
     print(
-        "| planted cause | planted class | named cause | named class | confidence only | right |\n"
-        + "| --- " * 6
-        + "|"
+        "| planted cause | planted class | named cause | named class | small but reliable | "
+        "right |\n" + "| --- " * 6 + "|"
     )
     failed = False
     for cause, targets in LANGUAGES:
@@ -42,7 +41,7 @@ def main() -> None:
         named, weak = (
             ", ".join(row["name"] for row in summary["factors"] if row["verdict"] == verdict)
             or "none"
-            for verdict in ("decides", "confidence only")
+            for verdict in ("decides", "small")
         )
         found = summary["natural_class"]["class"]
         right = (named, found) == (cause, targets)

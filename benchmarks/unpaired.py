@@ -8,11 +8,11 @@ from typing import get_args
 
 import g2p
 from g2p import runs
-from g2p.analysis.design import matched_frames
 from g2p.analysis.subjects import Subjects
 from g2p.config import ModelConfig, load_rule
 from g2p.files import read_json
 from g2p.settings import Settings
+from g2p.stimuli.design import Designer
 
 METHODS = get_args(ModelConfig.model_fields["unpaired"].annotation)
 
@@ -51,8 +51,8 @@ def main() -> None:
             ]
             for rule in map(load_rule, ("pot", "lten")):
                 if rule.name not in frames:
-                    frames[rule.name] = matched_frames([model], rule, Settings())
-                subjects = Subjects(model.transducer, args.seeds, model.scheme, rule)
+                    frames[rule.name] = Designer([model], Settings()).matched(rule)
+                subjects = Subjects(model.transducer, model.scheme)
                 cells.append(
                     " / ".join(
                         f"{(subjects.log_odds(side) > 0).mean():.2f}"

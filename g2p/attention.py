@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from g2p.phonology.notations import Notation, label, narrow
 from g2p.phonology.segments import EDGE, Form, plain
 
 if TYPE_CHECKING:
@@ -36,8 +37,17 @@ class WordAttention(Mapping[str, AttentionMap]):
     maps: dict[str, AttentionMap]
 
     @classmethod
-    def of(cls, word: str, ur: Form, sr: Form, weights: Mapping[str, ArrayLike]) -> "WordAttention":
-        source, emitted = (*map(plain, ur), EDGE), (*sr, EDGE)
+    def of(
+        cls,
+        word: str,
+        ur: Form,
+        sr: Form,
+        weights: Mapping[str, ArrayLike],
+        notation: Notation = "ipa",
+    ) -> "WordAttention":
+        sr = narrow(sr) if notation == "narrow" else sr
+        ur, sr = (tuple(label(plain(segment), notation) for segment in form) for form in (ur, sr))
+        source, emitted = (*ur, EDGE), (*sr, EDGE)
         axes = {
             "cross": (emitted, source),
             "encoder": (source, source),

@@ -206,16 +206,24 @@ class Model:
             for row, logprob in zip(rows, logprobs, strict=True)
         ]
 
-    def attention(self, word: str, seed: int | None = None) -> WordAttention:
+    def attention(
+        self,
+        word: str,
+        seed: int | None = None,
+        *,
+        notation: str = "ipa",
+        input_notation: str = "hangul",
+    ) -> WordAttention:
         """Every layer and head of one seed, the first by default, as it pronounces the word."""
         self.require_transducer()
         numbers = [each.number for each in self.seeds]
         if seed not in (None, *numbers):
             raise NunchiError(f"{self.name} has no seed {seed}. Choose from: {numbers}.")
         member = self.transducer.member(0 if seed is None else numbers.index(seed))
-        spelt, ur = self._read(word, "hangul")
+        written, typed = self.notation(notation, "ipa"), self.notation(input_notation, "hangul")
+        spelt, ur = self._read(word, typed)
         (sr,) = member.predict([ur])
-        return WordAttention.of(spelt, ur, sr, member.attend(ur, sr))
+        return WordAttention.of(spelt, ur, sr, member.attend(ur, sr), written)
 
     def evaluate(
         self,

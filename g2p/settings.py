@@ -2,8 +2,10 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from g2p.phonology.notations import Notation
+from g2p.phonology.rules import Region
 from g2p.schema import Schema
 
 Baseline = Literal["matched", "vowel", "grid", "nontarget"]
@@ -12,6 +14,10 @@ Baseline = Literal["matched", "vowel", "grid", "nontarget"]
 class Settings(Schema):
     baseline: Baseline = "matched"
     frames: int = Field(default=360, ge=12, le=20000)
+    syllables: int | None = Field(default=None, ge=1, le=8)
+    region: tuple[Region, ...] = ()
+    notation: Notation = "ipa"
+    input_notation: Notation = "hangul"
     stimulus_seed: int = Field(default=0, ge=0)
     resamples: int = Field(default=2000, ge=100, le=20000)
     top_k: int = Field(default=3, ge=1, le=20)
@@ -21,3 +27,8 @@ class Settings(Schema):
     min_log_odds: float = Field(default=1.0, ge=0)
     min_share: float = Field(default=0.5, ge=0)
     min_sites: int = Field(default=30, ge=1)
+
+    @field_validator("region", mode="before")
+    @classmethod
+    def _one_or_several(cls, given: object) -> object:
+        return (given,) if isinstance(given, str) else given

@@ -5,33 +5,29 @@ import html
 import json
 import logging
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import torch
 from tqdm import tqdm
 
-from g2p import hardware, runs, yamlfile
-from g2p.analysis.design import make_design, matched_frames
-from g2p.analysis.examples import examples
-from g2p.analysis.measures import Measures
-from g2p.analysis.stimuli import Contrast
+from g2p import hardware, yamlfile
+from g2p.analysis.experiment import Experiment
+from g2p.analysis.measures import MEASURES
+from g2p.analysis.results import Cells, Columns, RunResults, plain_value, stacked
 from g2p.config import load_rule
-from g2p.corpus.tables import as_csv
+from g2p.corpus.tables import columns_as_csv
 from g2p.errors import NunchiError, suggest
-from g2p.files import read_bytes, read_json
+from g2p.files import read_bytes
 from g2p.model import Model
-from g2p.phonology.rules import Rule
-from g2p.report import words
 from g2p.report.folder import write_folder
-from g2p.report.gallery import Drawn, draw_all
 from g2p.report.page import render_page
+from g2p.report.report import Report
 from g2p.report.style import render
-from g2p.results import Results, Row, RunResults, plain_value
 from g2p.settings import Settings
+from g2p.stimuli.design import Designer
 from g2p.version import VERSION
 
 if TYPE_CHECKING:
@@ -39,119 +35,118 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 log = logging.getLogger(__name__)
-_STEPS = (
-    Measures.behaviour,
-    Measures.attention,
-    Measures.routes,
-    Measures.natural_class,
-    Measures.factors,
-    Measures.lexicon,
-    Measures.probing,
-    Measures.errors,
-)
 
 
 def _bar(title: str, total: int) -> "tqdm[Any]":
     return tqdm(desc=title, total=total, leave=False, disable=not log.isEnabledFor(logging.INFO))
 
 
-class Study(Results):
+class _Rows(Mapping[str, list[Cells]]):
+    """Tables as lists of rows. The longest are made only when they are asked for."""
+
+    def __init__(self, tables: Mapping[str, Columns]) -> None:
+        self.tables = tables
+
+    def __getitem__(self, name: str) -> list[Cells]:
+        table = self.tables[name]
+        rows = zip(*(map(plain_value, column.tolist()) for column in table.values()), strict=True)
+        return [dict(zip(table, row, strict=True)) for row in rows]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.tables
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.tables)
+
+    def __len__(self) -> int:
+        return len(self.tables)
+
+
+class Study:
     """What `analyze` returns. In a notebook it shows its report."""
+
+    def __init__(self, runs: Sequence[RunResults], provenance: Cells) -> None:
+        self.runs, self.provenance = runs, provenance
+        self.rule, self.settings = runs[0].rule, runs[0].settings
+        self.report = Report(runs, provenance)
 
     def __repr__(self) -> str:
         return f"<Study of {self.rule.name} in {', '.join(run.name for run in self.runs)}>"
 
     def __str__(self) -> str:
-        return "\n\n".join(
-            "\n".join(
-                [
-                    f"{self.rule.label} in {run.name}",
-                    *map(" ".join, words.findings(run, self)),
-                    words.scope(run),
-                ]
-            )
-            for run in self.runs
-        )
+        return str(self.report)
 
     @property
-    def summary(self) -> Row:
+    def summary(self) -> Cells:
         """What summary.json holds: the first run's results, and the others' under `other_runs`."""
         first, *others = (
-            run.summary() | {"findings": dict(words.findings(run, self))} for run in self.runs
+            run.summary() | {"findings": {q: " ".join(s.answer) for q, s in findings.items()}}
+            for run, findings in zip(self.runs, self.report.findings, strict=True)
         )
         settings = {
-            "settings": self.settings.model_dump(),
+            "settings": self.settings.model_dump(mode="json"),
             "rule_file": self.rule.model_dump(mode="json"),
         }
         return (
             {"rule": self.rule.name} | first | {"other_runs": others} | self.provenance | settings
         )
 
+    @cached_property
+    def _tables(self) -> dict[str, Columns]:
+        each = [run.tables() for run in self.runs]
+        names = dict.fromkeys(name for tables in each for name in tables)
+        return {
+            name: stacked([tables[name] for tables in each if name in tables]) for name in names
+        }
+
+    @property
+    def tables(self) -> Mapping[str, list[Cells]]:
+        """Every table that has rows, with a column that names the run."""
+        return _Rows(self._tables)
+
     def to_frame(self, table: str = "attention") -> "DataFrame":
         """One of `tables`, as a pandas data frame."""
         from pandas import DataFrame
 
-        tables = self.tables
-        if table not in tables:
-            raise NunchiError(f"There is no table '{table}'. {suggest(table, tables)}")
-        return DataFrame(tables[table])
-
-    @cached_property
-    def _drawn(self) -> list[Drawn]:
-        return list(draw_all(self))
+        if table not in self._tables:
+            raise NunchiError(f"There is no table '{table}'. {suggest(table, self._tables)}")
+        columns = self._tables[table].items()
+        return DataFrame({name: c.tolist() if c.dtype == object else c for name, c in columns})
 
     @property
     def figures(self) -> dict[str, "Figure"]:
         """The matplotlib figures, by name."""
-        return {drawn.name: drawn.figure for drawn in self._drawn}
+        return self.report.figures
 
     def save(self, folder: str | Path) -> Path:
         """Write the report, the figures, the tables and summary.json. Gives the report's path."""
         files: dict[str, str | bytes] = {
-            f"tables/{name}.csv": as_csv(rows) for name, rows in self.tables.items()
+            f"tables/{name}.csv": columns_as_csv(table) for name, table in self._tables.items()
         }
-        images = []
-        with _bar("Drawing", len(self._drawn)) as bar:
-            for drawn in self._drawn:
-                files[f"figures/{drawn.name}.png"] = png = render(drawn.figure, "png")
-                files[f"figures/{drawn.name}.pdf"] = render(drawn.figure, "pdf")
-                images.append((drawn, png))
+        images = {}
+        with _bar("Drawing", len(self.figures)) as bar:
+            for name, figure in self.figures.items():
+                files[f"figures/{name}.png"] = images[name] = render(figure, "png")
+                files[f"figures/{name}.pdf"] = render(figure, "pdf")
                 bar.update()
         files["summary.json"] = (
             json.dumps(self.summary, ensure_ascii=False, indent=1, allow_nan=False) + "\n"
         )
-        files["report.html"] = render_page(self, images)
+        files["report.html"] = render_page(self.report, images)
         write_folder(Path(folder), files)
         return Path(folder) / "report.html"
 
     def _repr_html_(self) -> str:
-        page = render_page(
-            self, [(drawn, render(drawn.figure, "png", dpi=130)) for drawn in self._drawn]
-        )
+        images = {name: render(figure, "png", dpi=130) for name, figure in self.figures.items()}
         return (
-            f'<iframe title="Report" srcdoc="{html.escape(page)}" style="width: 100%; height: '
-            '44rem; border: 0"></iframe>'
+            f'<iframe title="Report" srcdoc="{html.escape(render_page(self.report, images))}" '
+            'style="width: 100%; height: 44rem; border: 0"></iframe>'
         )
-
-
-def _about(model: Model) -> Row:
-    metrics = [read_json(seed.folder / runs.METRICS) for seed in model.seeds]
-    return {
-        "seeds": [seed.number for seed in model.seeds],
-        "corpus": Path(model.config.data.train).name,
-        "corpus_checksum": model.seeds[0].corpus_checksum,
-        "training_words": len(model.corpus.train),
-        "derived_pairs": len(model.corpus.derived),
-        "test_wer": fmean(found["test"]["wer"] for found in metrics),
-        "words_per_second": fmean(found["train"]["words_per_second"] for found in metrics),
-        "parameters": metrics[0]["train"]["parameters"],
-        "config": model.config.model_dump(mode="json", exclude={"data": {"train", "dev", "test"}}),
-    }
 
 
 def _provenance(
     models: Sequence[Model], rules: list[str], settings: Settings, stimuli: str | Path | None
-) -> Row:
+) -> Cells:
     command = [
         "nunchi",
         "analyze",
@@ -160,7 +155,8 @@ def _provenance(
         *(part for model in models for part in ("--run", model.name)),
     ]
     for key, value in settings.model_dump(exclude_defaults=True).items():
-        command += [f"--{key.replace('_', '-')}", str(value)][: 1 if value is True else 2]
+        values = value if isinstance(value, tuple) else () if value is True else (value,)
+        command += [f"--{key.replace('_', '-')}", *map(str, values)]
     described = (
         f"Up to {settings.frames} generated nonce frames a baseline, from stimulus seed "
         f"{settings.stimulus_seed}"
@@ -169,8 +165,8 @@ def _provenance(
         command += ["--stimuli", str(stimuli)]
         digest = hashlib.sha256(read_bytes(stimuli)).hexdigest()[:16]
         described = (
-            f"{Path(stimuli).name} (SHA-256 {digest}). Routes, the class and the factors use "
-            "generated frames"
+            f"{Path(stimuli).name} (SHA-256 {digest}). Knock-outs, routes, the class and the "
+            "factors use generated frames"
         )
     return {
         "command": shlex.join(command),
@@ -181,22 +177,13 @@ def _provenance(
     }
 
 
-def _measure(
-    measures: Measures, further: list[tuple[Rule, Contrast]], bar: "tqdm[Any]"
-) -> RunResults:
-    tables = {"further_rules": [measures.further_rule(*each) for each in further]}
-    for step in _STEPS:
-        bar.set_postfix_str(step.__name__.replace("_", " "))
-        tables |= step(measures)
+def _measure(experiment: Experiment, bar: "tqdm[Any]") -> RunResults:
+    found = []
+    for measure in MEASURES:
+        bar.set_postfix_str(measure.__module__.rpartition(".")[2].replace("_", " "))
+        found.append(experiment.need(measure))
         bar.update()
-    plain = {
-        name: [{key: plain_value(value) for key, value in row.items()} for row in rows]
-        for name, rows in tables.items()
-    }
-    model = measures.model
-    return RunResults(
-        model.name, _about(model), plain, examples(measures.trained, measures.design.chosen)
-    )
+    return RunResults(experiment.model.name, experiment.rule, experiment.settings, found)
 
 
 def analyze(
@@ -231,14 +218,11 @@ def analyze(
             m.name: m for m in (m if isinstance(m, Model) else Model(m) for m in given or [None])
         }.values()
     )
-    with hardware.one_thread(), _bar("Analysing", 1 + len(_STEPS) * len(models)) as bar:
-        design = make_design(models, loaded, checked, stimuli)
-        further = [(other, matched_frames(models, other, checked)) for other in others]
+    with hardware.one_thread(), _bar("Analysing", 1 + len(MEASURES) * len(models)) as bar:
+        design = Designer(models, checked).design(loaded, others, stimuli)
         bar.update()
-        results = [
-            _measure(Measures(each, loaded, design, checked), further, bar) for each in models
-        ]
-    study = Study(loaded, checked, _provenance(models, names, checked, stimuli), results)
+        results = [_measure(Experiment(each, design), bar) for each in models]
+    study = Study(results, _provenance(models, names, checked, stimuli))
     if out is not None:
         study.save(out)
     return study

@@ -1,6 +1,7 @@
 # A lax obstruent becomes tense after an obstruent, with no exceptions: 국밥 [국빱].
 name: pot
 title: Post-obstruent tensification
+verb: tensify
 trigger: {position: coda, segments: [-sonorant, +consonantal], side: left}  # /h/ is not consonantal.
 target: {position: onset, segments: [p, t, k, s, tɕ]}
 change: {p: p͈, t: t͈, k: k͈, s: s͈, tɕ: tɕ͈}
@@ -14,11 +15,37 @@ frames:
   avoid_endings: [다, 고, 지, 자, 게, 소]
 
 factors:
-  first_vowel_height: {syllable: first, position: nucleus, level: [+high], against: [-high]}
-  pre_trigger_vowel_height: {syllable: trigger, position: nucleus, level: [+high], against: [-high]}
-  post_target_vowel_height: {syllable: target, position: nucleus, level: [+high], against: [-high]}
-  initial_h: {syllable: first, position: onset, level: [h], against: [+consonantal]}
+  first_vowel_height:
+    title: the height of the first vowel
+    names: [a high first vowel, a non-high one]
+    syllable: first
+    position: nucleus
+    level: [+high]
+    against: [-high]
+  pre_trigger_vowel_height:
+    title: the height of the vowel before the trigger
+    names: [a high vowel before the trigger, a non-high one]
+    syllable: trigger
+    position: nucleus
+    level: [+high]
+    against: [-high]
+  post_target_vowel_height:
+    title: the height of the vowel after the target
+    names: [a high vowel after the target, a non-high one]
+    syllable: target
+    position: nucleus
+    level: [+high]
+    against: [-high]
+  initial_h:
+    title: initial /h/
+    names: [initial /h/, another initial consonant]
+    syllable: first
+    position: onset
+    level: [h]
+    against: [+consonantal]
   labial_eu:
+    title: an initial labial before /ɯ/
+    names: [an initial labial before /ɯ/, an initial non-labial before /ɯ/]
     syllable: first
     position: onset
     level: [+labial, +consonantal]

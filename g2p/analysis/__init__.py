@@ -1,1 +1,1 @@
-"""Stimuli, measures, interventions and statistics. It returns tables, and names no rule."""
+"""Running networks on stimuli, and the statistics of what they do."""

@@ -1,41 +1,35 @@
-"""Permutation tests and bootstrap intervals. NaN marks a value that does not apply.
+"""Means with their 95% intervals, over seeds and words together. NaN marks what does not apply.
 
-Every function seeds its own generator, so an analysis gives the same numbers twice.
+Every seed sees the same words, so a mean has two sources of error: other seeds might have been
+trained, and other words drawn. Each source gets Student's t with its own degrees of freedom, and
+the two half-widths add in squares (Banerjee 1961). Pooled degrees of freedom, or a bootstrap over
+seeds, would give intervals that are far too short with a handful of seeds.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import cache
+from math import inf, nan
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit, logit, stdtrit
 
 Array = NDArray[np.floating[Any]]
-Row = dict[str, Any]
-_BLOCK = 250  # Resamples at a time, which bounds the memory.
+# What the values are: outcomes or shares of them, differences of those, attention weights, or else.
+Scale = Literal["rate", "difference", "weight", "any"]
+_PADDING = {"rate": (0, 0, 1, 1), "difference": (-1, 1)}
+ALPHA = 0.05
+_LEVELS = np.append(ALPHA, np.logspace(-9, 0, 901))  # The interval's, and those that p may take.
 
 
 class Estimate(NamedTuple):
-    """A value with its 95% interval."""
+    """A value with its 95% interval. `p` is the level at which the interval would just reach 0."""
 
-    value: float
-    low: float
-    high: float
-
-    def row(self, name: str) -> Row:
-        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
-
-    def reaches(self, size: float) -> bool:
-        """Whether the effect is this large, either way, with an interval that excludes 0."""
-        return abs(self.value) >= size and (self.low > 0 or self.high < 0)
-
-
-class CellTests(NamedTuple):
-    """One value for each cell, such as a layer × head × region."""
-
-    difference: Array
-    low: Array
-    high: Array
-    p_adjusted: Array
+    value: float = nan
+    low: float = nan
+    high: float = nan
+    p: float = nan
 
 
 def divide(top: Any, bottom: Any) -> Array:
@@ -47,112 +41,151 @@ def mean(values: Any, axis: int | None = None) -> Any:
     return divide(np.nansum(values, axis), (~np.isnan(values)).sum(axis))
 
 
-def _blocks(resamples: int) -> Iterator[int]:
-    return (min(_BLOCK, resamples - start) for start in range(0, resamples, _BLOCK))
+@cache
+def _quantiles(freedom: float) -> Array:
+    return stdtrit(freedom, 1 - _LEVELS / 2)
 
 
-def draws(random: np.random.Generator, resamples: int, count: int) -> Array:
-    """[resample, item]: how often each item is drawn, with replacement."""
-    picks = random.integers(count, size=(resamples, count)) + count * np.arange(resamples)[:, None]
-    return (
-        np.bincount(picks.ravel(), minlength=resamples * count)
-        .reshape(resamples, count)
-        .astype(float)
-    )
+def _error(variance: float, freedom: float) -> Array:
+    """One source of error: [2, level], how far it reaches below and above a mean at each level."""
+    return np.tile(_quantiles(freedom) * np.sqrt(variance), (2, 1))
 
 
-def _resampled(values: Array, random: np.random.Generator, resamples: int) -> Array:
-    """[resample, cell]: means of [item, cell] over resampled items."""
-    filled, present = np.nan_to_num(values), (~np.isnan(values)).astype(float)
-    weights = (draws(random, size, len(values)) for size in _blocks(resamples))
-    return np.concatenate([divide(w @ filled, w @ present) for w in weights])
+def _combine(
+    value: float, centre: float, errors: Sequence[Array], bounds: tuple[float, float]
+) -> Estimate:
+    below, above = np.sqrt(sum(error**2 for error in errors))
+    lows, highs = centre - below, centre + above
+    if np.isnan(lows[0]):
+        return Estimate(value)
+    low, high = np.clip([min(lows[0], value), max(highs[0], value)], *bounds)
+    return Estimate(value, low, high, _LEVELS[(lows > 0) | (highs < 0)].min(initial=1))
 
 
-def interval(samples: Array) -> Array:
-    """The central 95% along the first axis, of the samples that are numbers."""
-    ordered = np.sort(samples, axis=0)  # NaN sorts last.
-    last = np.maximum((~np.isnan(samples)).sum(0) - 1, 0)
-    ranks = np.stack([np.floor(0.025 * last), np.ceil(0.975 * last)]).astype(int)
-    return np.take_along_axis(ordered, ranks, 0)
+def _complete(values: Array) -> Array:
+    """[seed, word], without the words that have no value."""
+    return values[:, ~np.isnan(values).any(0)].astype(float)
 
 
-def _adjusted(observed: Array, shuffled: Callable[[int], Array], resamples: int) -> Array:
-    """How often the largest statistic of any cell reaches each cell's own, under the null."""
-    largest = np.concatenate(
-        [np.nan_to_num(np.abs(shuffled(n))).max(1) for n in _blocks(resamples)]
-    )
-    reached = (largest[:, None] >= np.nan_to_num(np.abs(observed)) - 1e-9).sum(0)
-    return (reached + 1) / (resamples + 1)
+def _over_seeds(means: Array) -> Array:
+    count = len(means)
+    return _error(means.var(ddof=1) / count, count - 1) if count > 1 else _error(0, inf)
 
 
-def paired(differences: Array, resamples: int) -> CellTests:
-    """Sign-flip tests of [frame, cell] differences, corrected over all cells."""
-    random = np.random.default_rng(0)
-    filled = np.nan_to_num(differences)
-    # A flip leaves the sum of squares alone, so this statistic orders flips as Student's t does.
-    scaled = np.nan_to_num(divide(filled, np.sqrt((filled**2).sum(0))))
-    p = _adjusted(
-        scaled.sum(0), lambda n: random.choice([-1.0, 1.0], (n, len(filled))) @ scaled, resamples
-    )
-    average = mean(differences, 0)
-    low, high = interval(_resampled(differences, random, resamples))
-    return CellTests(average, low, high, np.where(np.isnan(average), np.nan, p))
+def _over_bounded_seeds(values: Array) -> Array:
+    """Near 0 or 1, seeds that look alike may hide a long tail. The logit scale shows it."""
+    margin = 0.5 / (values.shape[1] + 1)
+    means = values.mean(1).clip(margin, 1 - margin)
+    ends = expit(logit(means.mean()) + np.array([[-1], [1]]) * _over_seeds(logit(means)))
+    return np.abs(ends - means.mean())
 
 
-def unpaired(first: Array, second: Array, resamples: int) -> CellTests:
-    """Label-permutation tests between two sets of [word, cell] values, corrected over all cells."""
-    random = np.random.default_rng(0)
-    both = np.concatenate([first, second])
-    present = (~np.isnan(both)).astype(float)
-    centred, total = np.nan_to_num(both - mean(both, 0)), present.sum(0)
-    scaled = np.nan_to_num(divide(centred, np.sqrt((centred**2).sum(0))))
-    labels = (np.arange(len(both)) < len(first)).astype(float)
+def _over_words(values: Array, padding: Sequence[float]) -> tuple[float, Array]:
+    """The centre of the interval, and the error that the choice of words adds to the seeds'.
 
-    def statistic(members: Array) -> Array:
-        count = members @ present
-        return divide(members @ scaled * total, np.sqrt(count * (total - count))) / np.sqrt(
-            total + 1
-        )
-
-    p = _adjusted(
-        statistic(labels),
-        lambda n: statistic(random.permuted(np.tile(labels, (n, 1)), axis=1)),
-        resamples,
-    )
-    difference = mean(first, 0) - mean(second, 0)
-    low, high = interval(
-        _resampled(first, random, resamples) - _resampled(second, random, resamples)
-    )
-    return CellTests(difference, low, high, np.where(np.isnan(difference), np.nan, p))
+    When all of twelve words agree, their variance is 0, but the thirteenth may yet differ. So a
+    rate's interval is worked out with a few extreme words added (Agresti and Coull 1998).
+    """
+    (seeds, words), means = values.shape, np.append(values.mean(0), padding)
+    if len(means) < 2:
+        return means.mean(), _error(nan, 1)
+    variance = means.var(ddof=1)
+    if seeds > 1 and words > 1:  # What differs by seed and word at once is in the seeds' error.
+        residuals = values - values.mean(0) - values.mean(1, keepdims=True) + values.mean()
+        variance -= (residuals**2).sum() / ((seeds - 1) * (words - 1) * seeds)
+    return means.mean(), _error(max(variance, 0) / len(means), len(means) - 1)
 
 
-def _by_seed(values: Array, frame_seed: int, resamples: int) -> Array:
-    return _resampled(values.T, np.random.default_rng(frame_seed), resamples)
-
-
-def _over_seeds(value: Array, samples: Array) -> Estimate:
-    """From each seed's value, and its [resample, seed] values over resampled frames."""
-    weights = draws(np.random.default_rng(2), *samples.shape) * ~np.isnan(samples)
-    low, high = interval(divide((weights * np.nan_to_num(samples)).sum(1), weights.sum(1)))
-    return Estimate(float(mean(value)), float(low), float(high))
-
-
-def estimate(values: Array, resamples: int) -> Estimate:
-    """The mean of [seed, frame] values. Its interval resamples seeds and frames together."""
+def estimate(values: Array, scale: Scale = "any") -> Estimate:
+    """The mean of [seed, word] values."""
+    values = _complete(values)
     if not values.size:
-        return Estimate(np.nan, np.nan, np.nan)
-    return _over_seeds(mean(values, 1), _by_seed(values, 0, resamples))
+        return Estimate()
+    centre, words = _over_words(values, _PADDING.get(scale, ()))
+    seeds, bounds = _over_seeds(values.mean(1)), (-inf, inf)
+    if scale in ("rate", "weight"):
+        seeds, bounds = np.maximum(seeds, _over_bounded_seeds(values)), (0, 1)
+    return _combine(float(values.mean()), centre, [words, seeds], bounds)
 
 
-def contrast(first: Array, second: Array, is_paired: bool, resamples: int) -> Estimate:
+def of_seeds(probabilities: Array) -> Estimate:
+    """The mean of the seeds' probabilities for one word. One seed gives no interval."""
+    value = float(probabilities.mean())
+    if len(probabilities) < 2:
+        return Estimate(value)
+    return _combine(value, value, [_over_seeds(probabilities)], (0, 1))
+
+
+def contrast(first: Array, second: Array, paired: bool, scale: Scale = "any") -> Estimate:
     """The difference of two [seed, word] means."""
-    if is_paired:
-        return estimate(first - second, resamples)
-    samples = _by_seed(first, 0, resamples) - _by_seed(second, 1, resamples)
-    return _over_seeds(mean(first, 1) - mean(second, 1), samples)
+    if paired:
+        absent = np.isnan(first - second)
+        first, second = np.where(absent, nan, first), np.where(absent, nan, second)
+    first, second = _complete(first), _complete(second)
+    if not (first.size and second.size):
+        return Estimate()
+    if paired:
+        centre, *words = _over_words(first - second, (-1, 1) if scale == "rate" else ())
+    else:
+        padding = (0, 1) if scale == "rate" else ()
+        (a, a_error), (b, b_error) = _over_words(first, padding), _over_words(second, padding)
+        centre, words = a - b, [a_error, b_error]
+    means = first.mean(1), second.mean(1)
+    seeds = _over_seeds(means[0] - means[1])
+    if scale != "any":  # From each side's own reach, as Newcombe (1998) joins paired intervals.
+        x, y = _over_bounded_seeds(first), _over_bounded_seeds(second)[::-1]
+        squares = x**2 + y**2 - 2 * np.nan_to_num(pearson(*means)) * x * y
+        seeds = np.maximum(seeds, np.sqrt(squares.clip(min=0)))
+    bounds = (-inf, inf) if scale == "any" else (-1, 1)
+    return _combine(float(np.mean(means[0] - means[1])), centre, [*words, seeds], bounds)
 
 
-def ratio(top: Array, bottom: Array, resamples: int) -> Estimate:
-    """Each seed's ratio of two means over the same frames, averaged over seeds."""
-    samples = divide(_by_seed(top, 0, resamples), _by_seed(bottom, 0, resamples))
-    return _over_seeds(divide(mean(top, 1), mean(bottom, 1)), samples)
+def ratios(top: Array, bottom: Array) -> Array:
+    """[seed, word] values whose mean is each seed's ratio of two means, with its error."""
+    size = mean(bottom, 1)[:, None]
+    ratio = divide(mean(top, 1)[:, None], size)
+    return ratio + divide(top - ratio * bottom, size)  # The delta method.
+
+
+def pooled(groups: Sequence[tuple[Array, Array]]) -> Estimate:
+    """The difference of two rates within groups, with Mantel and Haenszel's weights.
+
+    Each group is two lists of outcomes, 0 or 1.
+    """
+    groups = [group for group in groups if all(map(len, group))]
+    if not groups:
+        return Estimate()
+    counts = np.array([list(map(len, group)) for group in groups])  # [group, side]
+    hits = np.array([list(map(np.sum, group)) for group in groups])
+    weights = counts.prod(1) / counts.sum(1)
+    weights /= weights.sum()
+    padded = (hits + 1 / len(groups)) / (counts + 2 / len(groups))
+    value, centre = (float(weights @ rates @ [1, -1]) for rates in (hits / counts, padded))
+    variance = weights**2 @ (padded * (1 - padded) / counts).sum(1)
+    return _combine(value, centre, [_error(variance, inf)], (-1, 1))
+
+
+def pearson(x: Array, y: Array) -> Array:
+    """Along the last axis. NaN where one side does not vary."""
+    x, y = x - x.mean(-1, keepdims=True), y - y.mean(-1, keepdims=True)
+    spread = np.sqrt((x * x).sum(-1) * (y * y).sum(-1))
+    return divide((x * y).sum(-1), np.where(spread > 1e-15, spread, 0))
+
+
+def correlation(whole: float, without_each_seed: Array, words: int) -> Estimate:
+    """The interval of a correlation: Fisher's over words, and a jackknife over seeds."""
+    if words < 4 or np.isnan(whole):
+        return Estimate()
+    z, others = (np.arctanh(np.clip(r, -0.9999, 0.9999)) for r in (whole, without_each_seed))
+    seeds = _over_seeds(others * (len(others) - 1))
+    found = _combine(z, z, [_error(1 / (words - 3), inf), seeds], (-inf, inf))
+    low, high = np.tanh(found[1:3])
+    return Estimate(whole, min(low, whole), max(high, whole), found.p)
+
+
+def holm(ps: Sequence[float]) -> Array:
+    """Holm's correction of several p values. Those that are NaN do not count."""
+    order = np.argsort(ps)  # NaN sorts last.
+    tests = np.count_nonzero(~np.isnan(ps))
+    adjusted = np.maximum.accumulate(np.array(ps)[order] * (tests - np.arange(len(ps))))
+    return np.minimum(adjusted, 1)[np.argsort(order)]

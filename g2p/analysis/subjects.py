@@ -9,16 +9,16 @@ import torch
 from torch import Tensor
 
 from g2p import hardware
-from g2p.analysis.regions import membership
 from g2p.analysis.statistics import Array
-from g2p.analysis.stimuli import Stimulus
 from g2p.decoding.transducer import Transducer
 from g2p.models.network import Network
 from g2p.models.probe import NO_PROBE, Probe
-from g2p.phonology.rules import Rule
 from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import Form, sound_positions
+from g2p.stimuli.regions import membership
+from g2p.stimuli.stimulus import Contrast, Stimulus
 
+CONDITIONS = ("trigger", "control")
 KINDS = ("cross", "encoder", "decoder")
 BATCH = 256
 
@@ -41,8 +41,15 @@ class Batch(NamedTuple):
         keys = self.keys(kind)
         return (keys == keys.new_tensor(sounds)[:, None]) & (keys >= 0)
 
+    def at_step(self, logits: Tensor) -> Tensor:
+        """From [word, step, symbol] logits, those of the decision step."""
+        return logits[torch.arange(len(self.step)), self.step]
+
     def log_odds(self, network: Network, probe: Probe = NO_PROBE) -> Tensor:
-        logits = network(self.source, self.target, probe)[torch.arange(len(self.step)), self.step]
+        return self.favour(self.at_step(network(self.source, self.target, probe)))
+
+    def favour(self, logits: Tensor) -> Tensor:
+        """The log-odds of the change, from the decision step's logits."""
         changed, unchanged = logits.gather(1, self.outcomes.clamp(min=0)).T
         return torch.where((self.outcomes >= 0).all(1), changed - unchanged, torch.nan)
 
@@ -60,12 +67,10 @@ class Subjects:
     """The networks under study, each on its own: a run's seeds, or an untrained network."""
 
     transducer: Transducer
-    numbers: list[int]
     scheme: Scheme
-    rule: Rule
 
     def batch(self, stimuli: Sequence[Stimulus]) -> Batch:
-        transducer, rule = self.transducer, self.rule
+        transducer = self.transducer
         urs = [self.scheme.underlying(s.word) for s in stimuli]
         source = transducer.tensor(transducer.source, urs)
         target = transducer.tensor(transducer.target, [s.prefix for s in stimuli])
@@ -74,11 +79,11 @@ class Subjects:
         for word, (s, ur) in enumerate(zip(stimuli, urs, strict=True)):
             positions = [*sound_positions(ur), len(ur)]
             source_sounds[word, positions] = range(len(positions))
-            decoder_sounds[word, 1 : len(s.prefix) + 1] = (
-                s.origins
-            )  # A step is given the last output.
-            forms = (rule.outcomes.get(s.target, ""), rule.unchanged.get(s.target, s.target))
-            outcomes.append([transducer.target.ids.get(form, -1) for form in forms])
+            # A step is given the last output.
+            decoder_sounds[word, 1 : len(s.prefix) + 1] = s.origins
+            outcomes.append(
+                [transducer.target.ids.get(form, -1) for form in s.candidates or ("", "")]
+            )
         steps = [len(s.prefix) for s in stimuli]
         return Batch(
             stimuli,
@@ -107,7 +112,12 @@ class Subjects:
 
     def predict(self, urs: Sequence[Form]) -> list[list[Form]]:
         """[seed][word]: the outputs when nothing is forced."""
-        return [self.transducer.member(n).predict(urs) for n in range(len(self.numbers))]
+        return [
+            self.transducer.member(n).predict(urs) for n in range(len(self.transducer.networks))
+        ]
+
+    def pronounce(self, stimuli: Sequence[Stimulus]) -> list[list[Form]]:
+        return self.predict([self.scheme.underlying(s.word) for s in stimuli])
 
     def batches(self, stimuli: Sequence[Stimulus]) -> list[Batch]:
         return [
@@ -161,6 +171,17 @@ class Subjects:
         return Reading(found["log_odds"], raw, norm, found["last_layer"])
 
 
+def sides(values: Array, stimuli: Contrast) -> tuple[Array, Array]:
+    """[seed, word, ...] values, as those of the trigger words and those of the controls."""
+    return values[:, : len(stimuli.trigger)], values[:, len(stimuli.trigger) :]
+
+
 def applied(log_odds: Array) -> Array:
     """1 where the rule applied, 0 where it did not, and NaN where there are no log-odds."""
     return np.where(np.isnan(log_odds), np.nan, log_odds > 0)
+
+
+def most_attended(last_layer: Array, stimulus: Stimulus, k: int) -> list[int]:
+    """The sounds with the most weight, the target left out."""
+    order = np.argsort(-last_layer[: len(stimulus.sounds)], kind="stable")
+    return [int(sound) for sound in order if sound != stimulus.site.target][:k]

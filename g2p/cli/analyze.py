@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 _SETTINGS = {
     "baseline": (str, "NAME", "matched (default), vowel, grid or nontarget"),
     "frames": (int, "N", "nonce frames a baseline (default: 360)"),
+    "syllables": (int, "N", "frames of this length only (default: 2 and 3)"),
     "stimulus_seed": (int, "N", "draws other frames (default: 0)"),
     "resamples": (int, "N", "for tests and intervals (default: 2000)"),
     "top_k": (int, "K", "how many of the most attended segments to list (default: 3)"),
@@ -44,6 +45,15 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--probe", action="store_true", help="ask whether the most attended segments are enough"
     )
+    parser.add_argument(
+        "--region",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="draw Grid 1 against Grid 2 for this region too, such as vowel_1, syllable_2 or last",
+    )
+    common.add_notations(parser)
     for name, (kind, placeholder, text) in _SETTINGS.items():
         parser.add_argument(
             f"--{name.replace('_', '-')}",
@@ -65,25 +75,9 @@ def _folder(args: Namespace, *parts: str) -> Path:
 
 
 def _print(study: "Study") -> None:
-    from g2p.report.numbers import number
-
     for line in str(study).splitlines():
-        print(textwrap.fill(line, 100, subsequent_indent="    "))
-    for run in study.runs:
-        rows = run.rows("attention", seed=run.about["seeds"][0], kind="cross", region="trigger")
-        if rows:
-            print(f"\nCross-attention on the trigger in {run.name}, seed {rows[0]['seed']}:")
-            columns = {
-                "trigger": ".3f",
-                "control": ".3f",
-                "difference": "+.3f",
-                "p_adjusted": ".4f",
-            }
-            cells = [
-                (r["layer"], r["head"], *(number(r[c], form) for c, form in columns.items()))
-                for r in rows
-            ]
-            common.print_table([("layer", "head", *columns), *cells])
+        indent = "    " if line.startswith(" ") else ""
+        print(textwrap.fill(line, 100, subsequent_indent=indent, break_on_hyphens=False))
 
 
 def _draw_word(args: Namespace) -> None:
@@ -97,7 +91,9 @@ def _draw_word(args: Namespace) -> None:
     files: dict[str, str | bytes] = {}
     rows = []
     for seed in model.seeds:
-        attention = model.attention(args.word, seed.number)
+        attention = model.attention(
+            args.word, seed.number, notation=args.notation, input_notation=args.input_notation
+        )
         rows += [{"seed": seed.number} | row for row in attention.rows()]
         for kind in attention if seed is model.seeds[0] else ():
             figure = attention.figure(kind)
@@ -122,13 +118,13 @@ def run(args: Namespace) -> None:
     from g2p.config import load_rule
     from g2p.settings import Settings
 
-    settings = {name: value for name, value in vars(args).items() if name in _SETTINGS}
+    settings = {name: value for name, value in vars(args).items() if name in Settings.model_fields}
     rule, *_ = map(load_rule, args.rule)  # These two checks come before the slow imports.
     yamlfile.validate(Settings, settings, "Setting")
     models = common.open_runs(args.run or [None], args.device)
     from g2p.study import analyze
 
-    study = analyze(models, args.rule, stimuli=args.stimuli, probe=args.probe, **settings)
+    study = analyze(models, args.rule, stimuli=args.stimuli, **settings)
     variant = Path(args.stimuli).stem if args.stimuli else settings.get("baseline", "")
     report = study.save(
         _folder(args, rule.name, *(_short_name(model.name) for model in models), variant)

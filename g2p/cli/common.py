@@ -5,6 +5,8 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from g2p.phonology.notations import NOTATIONS
+
 if TYPE_CHECKING:
     from g2p.model import Model
 
@@ -18,6 +20,15 @@ RUN_HELP = (
 def add_device(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--device", choices=("auto", "cpu", "cuda"), default="auto", help="default: auto"
+    )
+
+
+def add_notations(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--notation", choices=NOTATIONS, default="ipa", help="of the output (default: ipa)"
+    )
+    parser.add_argument(
+        "--input-notation", choices=NOTATIONS, default="hangul", help="default: hangul"
     )
 
 

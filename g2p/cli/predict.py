@@ -8,7 +8,6 @@ from itertools import chain, islice
 
 from g2p.cli import common
 from g2p.errors import NunchiError
-from g2p.phonology.notations import NOTATIONS
 
 log = logging.getLogger(__name__)
 _CHUNK = 16384  # Words in memory at a time.
@@ -35,12 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def configure_shared(parser: ArgumentParser) -> None:
     parser.add_argument("--run", help=common.RUN_HELP)
-    parser.add_argument(
-        "--notation", choices=NOTATIONS, default="ipa", help="of the output (default: ipa)"
-    )
-    parser.add_argument(
-        "--input-notation", choices=NOTATIONS, default="hangul", help="default: hangul"
-    )
+    common.add_notations(parser)
     common.add_device(parser)
 
 

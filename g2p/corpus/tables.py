@@ -7,6 +7,7 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,6 +41,8 @@ WORD = (
 )
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _LABEL = re.compile("[A-Za-z_]{2,}")
+_NEEDS_QUOTES = re.compile('[,"\r\n]')
+_BLOCK = 20_000  # Rows written at a time.
 _LOOKAHEAD = 30
 _INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u2060"))
 
@@ -189,9 +192,24 @@ def as_tsv(rows: Iterable[Iterable[Any]]) -> str:
     return _delimited((map(as_text, row) for row in rows), "\t")
 
 
+def _csv_cell(cell: Any) -> str:
+    text = str(_for_r(cell))
+    return _delimited([[text]], ",")[:-1] if _NEEDS_QUOTES.search(text) else text
+
+
+def columns_as_csv(table: Mapping[str, Any]) -> str:
+    """A tidy table that R's `read.csv` takes as it is, from its columns: lists or arrays."""
+    write = lru_cache(maxsize=None, typed=True)(
+        _csv_cell
+    )  # Long tables repeat most of their cells.
+    parts = [",".join(map(write, table)) + "\n"]
+    for start in range(0, max(map(len, table.values()), default=0), _BLOCK):
+        block = (column[start : start + _BLOCK] for column in table.values())
+        cells = (map(write, c.tolist() if hasattr(c, "tolist") else c) for c in block)
+        parts.append("\n".join(map(",".join, zip(*cells, strict=True))) + "\n")
+    return "".join(parts)
+
+
 def as_csv(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> str:
-    """A tidy table that R's `read.csv` takes as it is."""
     columns = columns or list(dict.fromkeys(chain.from_iterable(rows)))
-    return _delimited(
-        [columns, *([_for_r(row.get(name)) for name in columns] for row in rows)], ","
-    )
+    return columns_as_csv({name: [row.get(name) for row in rows] for name in columns})

@@ -39,7 +39,7 @@ Syllable = tuple[Form, Form, Form]  # Onset, nucleus (with its glide) and coda.
 _FIRST = ord("가")
 _PARTS = [list(table.values()) for table in (ONSETS, NUCLEI, CODAS)]
 _ONSET, _NUCLEUS, _CODA = ({form: i for i, form in enumerate(part)} for part in _PARTS)
-_LETTER = {form: letter for table in (ONSETS, NUCLEI, CODAS) for letter, form in table.items()}
+LETTERS = {form: letter for table in (ONSETS, NUCLEI, CODAS) for letter, form in table.items()}
 _WORD = re.compile("[가-힣]+")
 
 
@@ -105,6 +105,6 @@ def syllabify(form: Form) -> list[Syllable]:
 def to_hangul(form: Form) -> str:
     """A surface form as dictionaries write it. What fits no syllable is spelt letter by letter."""
     return "".join(
-        compose(syllable) or "".join(_LETTER.get((s,), s) for s in sum(syllable, ()))
+        compose(syllable) or "".join(LETTERS.get((s,), s) for s in sum(syllable, ()))
         for syllable in syllabify(form)
     )

@@ -27,6 +27,7 @@ _YALE_NUCLEI = "a ay ya yay e ey ye yey o wa way oy yo wu we wey wi yu u uy i"
 _YALE = {(segment,): symbol for segment, symbol in _CONSONANTS.items()} | dict(
     zip(NUCLEI.values(), _YALE_NUCLEI.split(), strict=True)
 )
+_YALE_GLIDES = {"j": "y", "ɰ": "u"}
 _VOICED = _table("p t k tɕ h", "b d ɡ dʑ ɦ")
 _PALATAL = _table("s s͈", "ɕ ɕ͈")
 _UNRELEASED = _table("p t k", "p̚ t̚ k̚")
@@ -72,6 +73,15 @@ def write(form: Form, notation: Notation = "ipa") -> str:
     if notation == "park":
         return " ".join(_PARK.get(segment, segment) for segment in map(plain, form))
     return " ".join(narrow(form) if notation == "narrow" else map(plain, form))
+
+
+def label(segment: str, notation: Notation) -> str:
+    """One segment on its own, as on an axis. What the notation cannot write alone stays IPA."""
+    if notation == "hangul":
+        return hangul.LETTERS.get((segment,), segment)
+    if notation == "yale":
+        return _YALE.get((segment,)) or _YALE_GLIDES.get(segment, segment)
+    return _PARK.get(segment, segment) if notation == "park" else segment
 
 
 def write_underlying(word: str, ur: Form, notation: Notation) -> str:

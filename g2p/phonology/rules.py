@@ -1,5 +1,6 @@
 """A phonological rule as data, and where in a word it could apply."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Literal, NamedTuple, Self
@@ -32,6 +33,16 @@ def _check_class(items: Form) -> Form:
 
 SegmentClass = Annotated[Form, AfterValidator(_check_class)]
 Name = Annotated[str, Field(pattern=r"^\w[\w-]*$", max_length=60)]
+
+
+def _check_region(name: str) -> str:
+    if not re.fullmatch(r"trigger|target|first|last|end|(syllable|vowel)_[1-9]\d*", name):
+        known = ("trigger", "target", "first", "last", "end", "syllable_1", "vowel_1")
+        raise ValueError(f"there is no region '{name}'. {suggest(name, known)}")
+    return name
+
+
+Region = Annotated[str, AfterValidator(_check_region)]
 
 
 @cache
@@ -68,6 +79,9 @@ class Factor(Schema):
     against: SegmentClass
     hold: dict[Part, SegmentClass] = {}
     ordinary: bool = True
+    # For the report's sentences: what is varied, and what words have on either side of it.
+    title: str = ""
+    names: tuple[str, str] | None = None
 
 
 class Frames(Schema):
@@ -94,6 +108,7 @@ class Site(NamedTuple):
 class Rule(Schema):
     name: Name
     title: str = ""
+    verb: str = "undergo the rule"  # For the report: "Words of three syllables ... less often".
     trigger: Trigger
     target: Target
     change: dict[str, str] = Field(min_length=1)
@@ -103,6 +118,7 @@ class Rule(Schema):
     controls: SegmentClass
     nontargets: dict[str, str] = {}
     frames: Frames = Frames()
+    regions: tuple[Region, ...] = ()
     factors: dict[Name, Factor | Literal["syllable_count", "site_position"]] = {}
 
     @model_validator(mode="after")

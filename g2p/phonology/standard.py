@@ -16,6 +16,10 @@ _PALATAL = {"t": "tɕ", "tʰ": "tɕʰ"}
 _SONORANTS = ("m", "n", "ŋ", "l")
 _SECOND_SURVIVES = (("l", "k"), ("l", "m"), ("l", "pʰ"))
 ENDINGS = "이은을에어아으었았여는니만나네냐며고과기게겠도다디던더지자죠습소세하히혀로부보"
+# The particles and verb endings of one syllable that make an everyday form of a stem.
+VOWEL_SUFFIXES = "이은을에어아으었았"
+SUFFIXES = VOWEL_SUFFIXES + "가는를도만과와로랑들다고지자게소니나네냐며면기죠던든겠히"
+_PLAIN_CODAS = [(segment,) for segment in ("p", "t", "k", *_SONORANTS)]
 _HIGH_FRONT = (("i",), ("j", "ʌ"))  # The suffixes 이, 히 and their contractions 여, 혀.
 
 
@@ -84,7 +88,7 @@ def follows_from_spelling(left: str, right: str) -> bool:
     if not coda:
         return True
     if not onset:  # Before a free morpheme a coda neutralises, and [n] may be inserted.
-        return right in "이은을에어아으었았여" and (right != "여" or coda[-1] == "tʰ")
+        return right in VOWEL_SUFFIXES or (right == "여" and coda[-1] == "tʰ")
     (following,) = onset
     if following in TENSE and coda == ("s",):  # It vanishes where it marks a compound.
         return right in "고다도던더습지게"
@@ -93,3 +97,15 @@ def follows_from_spelling(left: str, right: str) -> bool:
     if following == "h" and len(coda) == 2 and coda[-1] in _ASPIRATED:
         return nucleus in _HIGH_FRONT
     return (coda, following) != (("n",), "l")
+
+
+def links_one_way(left: str, right: str) -> bool:
+    """Whether a coda meets a following vowel in one way only.
+
+    Before a free morpheme a coda neutralises, and before its /i/ or /j/ an [n] is inserted:
+    밭일 is [반닐], and 밭이 is [바치].
+    """
+    (_, _, coda), (onset, nucleus, _) = decompose(left), decompose(right)
+    if onset or follows_from_spelling(left, right):
+        return True
+    return coda in _PLAIN_CODAS and nucleus[0] not in ("i", "j")

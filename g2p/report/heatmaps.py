@@ -14,6 +14,7 @@ _AXES = {
     "decoder": ("SR segment being emitted", "earlier output attended to"),
 }
 _CELL, _LARGEST = 0.17, 24  # Inches.
+_TALL = 1.3  # A cell's height over its width, which keeps a tense mark off the label below it.
 
 
 @styled
@@ -25,7 +26,7 @@ def word_heatmaps(
     down, across = rows + 2, columns + 1  # A panel, with the room for its title and its neighbour.
     cell = min(_CELL, _LARGEST / max(layers * down, heads * across))
     size = 8.5 * cell / _CELL
-    figure = new_figure(layers * down * cell + 1.0, max(3.5, heads * across * cell + 1.5))
+    figure = new_figure(layers * down * cell * _TALL + 1.0, max(3.5, heads * across * cell + 1.5))
     axes = figure.subplots()
     tiles = np.pad(weights, [(0, 0), (0, 0), (2, 0), (0, 1)], constant_values=np.nan)
     image = axes.imshow(
@@ -33,6 +34,7 @@ def word_heatmaps(
         vmin=0,
         vmax=1,
         cmap="viridis",
+        aspect=_TALL,
         interpolation="none",
     )
     for layer, head in np.ndindex(layers, heads):

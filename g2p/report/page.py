@@ -3,7 +3,7 @@
 import base64
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -11,10 +11,12 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from g2p.report import numbers, words
-from g2p.report.gallery import Drawn
+from g2p.analysis.measures.examples import Examples
+from g2p.analysis.measures.materials import Materials
+from g2p.report import numbers
+from g2p.report.report import Report
+from g2p.report.sections.materials import introduction, scope
 from g2p.report.style import FONTS, KIND_NAMES
-from g2p.results import Results
 
 
 def _encoded(content: bytes) -> str:
@@ -41,27 +43,37 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {
-        "number": numbers.number,
-        "percent": numbers.percent,
-        "spread": numbers.spread,
-        "base64": _encoded,
-    }
+    environment.filters |= {"limit": numbers.limit, "base64": _encoded}
     return environment
 
 
-def render_page(results: Results, figures: Sequence[tuple[Drawn, bytes]]) -> str:
-    """`figures` holds each figure with its PNG."""
+def render_page(report: Report, images: Mapping[str, bytes]) -> str:
+    """`images` holds each figure's PNG, by name."""
     examples = [
-        {"name": run.name, "seeds": run.about["seeds"], "pairs": run.examples}
-        for run in results.runs
-        if run.examples
+        {"name": run.name, "seeds": run[Materials].about.seeds, "pairs": run[Examples].pairs}
+        for run in report.runs
+        if run[Examples].pairs
     ]
+    anchors: dict[str, str] = {}
+    for run, sections in enumerate(report.sections, 1):
+        for number, section in enumerate(sections, 1):
+            anchors.setdefault(section.question, f"run-{run}-{number}")
     body = (
         _environment()
         .get_template("body.html")
-        .render(results=results, figures=figures, words=words, examples=examples, kinds=KIND_NAMES)
+        .render(
+            report=report,
+            images=images,
+            questions=dict.fromkeys(question for each in report.findings for question in each),
+            anchors=anchors,
+            introduction=introduction,
+            scope=scope,
+            abouts={run.name: run[Materials].about for run in report.runs},
+            examples=examples,
+            kinds=KIND_NAMES,
+        )
     )
     text = "".join(set(body) | set(json.dumps(examples, ensure_ascii=False)))
     fonts = {path.stem: _font(path, text) for path in FONTS}
-    return _environment().get_template("page.html").render(results=results, body=body, fonts=fonts)
+    title = report.runs[0].rule.label
+    return _environment().get_template("page.html").render(title=title, body=body, fonts=fonts)

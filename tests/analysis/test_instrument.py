@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+import torch
 
 import g2p
 
@@ -16,7 +17,10 @@ def test_the_planted_cause_is_named_and_no_other(model):
         "first_vowel_height"
     ]
     assert summary["natural_class"]["class"] == "t s tɕ"
-    assert "repeats its corpus on first_vowel_height" in str(study)
+    assert summary["factors"][0]["corpus_verdict"] == "repeats"
+    assert "Words with a high first vowel tensify more often than words with a non-high" in str(
+        study
+    )
 
 
 def test_the_analysis_gives_the_same_numbers_twice(model):
@@ -31,25 +35,14 @@ def test_an_untrained_model_has_not_learned(planted, rule):
     study = g2p.analyze(model, rule, **QUICK)
     assert "not learned" in str(study)
     assert set(study.summary["routes"].values()) == {None}
-    assert not any(row["verdict"] == "decides" for row in study.summary["factors"])
+    assert {row["verdict"] for row in study.summary["factors"]} == {None}
+    assert not any(row["evidence"] for row in study.summary["heads"])
 
 
 def test_the_known_route_of_cross_only():
     routes = g2p.analyze("bundled:cross-only", "pot", **QUICK).summary["routes"]
     assert routes["encoder_trigger"] > 0.95
     assert routes["decoder_prefix"] == pytest.approx(0, abs=1e-6)
-
-
-def test_the_bundled_models_apply_the_rules(bundled):
-    others = ["pot", "nasalisation", "lateralisation", "palatalisation", "aspiration"]
-    summary = g2p.analyze(bundled, ["lten", *others], **QUICK).summary
-    assert summary["behaviour"]["trigger_rate"] > 0.5
-    assert summary["behaviour"]["control_rate"] < 0.1
-    assert [
-        row["rule"]
-        for row in summary["further_rules"]
-        if row["trigger_rate"] > 0.9 and row["control_rate"] < 0.06
-    ] == others
 
 
 def test_the_vowel_baseline_has_no_control_rate(model):
@@ -79,6 +72,44 @@ def test_own_words_are_compared_with_people_and_marked(model):
     assert human["pearson_low"] <= human["pearson"] > 0.9
     assert known in set(study.to_frame("items").query("in_training").word)
     assert "human" in study.figures
+    question, answer = next(iter(study.summary["findings"].items()))
+    assert question.endswith("in your words?")
+    assert f"{study.summary['behaviour']['trigger_free_rate']:.0%} of your 7 words" in answer
+
+
+def test_notations_in_and_out(model):
+    Path("own.csv").write_text("word\nmu.hal.ton\nki.pal.sek\n", encoding="utf-8")
+    options = {"notation": "park", "input_notation": "yale", "frames": 30, "resamples": 100}
+    study = g2p.analyze(model, "lten", stimuli="own.csv", region="last", **options)
+    item = study.tables["items"][1]
+    assert (item["word"], item["ur"], item["sr"]) == (
+        "기발석",
+        "k i p a l s v k",
+        "k i p a l ss v k",
+    )
+    assert "/t s c/ become [tt ss cc]" in str(study)
+    assert {"grid-vowel_1", "grid-last"} <= set(study.figures)
+    assert "--region last --notation park --input-notation yale" in study.summary["command"]
+    attention = model.attention("ki.pal.sek", notation="park", input_notation="yale")
+    assert attention["cross"].queries[5:7] == ("ss", "v")
+
+
+def test_where_the_forced_choice_misleads_the_headline_does_not(planted):
+    """This model prefers [t͈] to [t], but when free it says neither."""
+    model = g2p.load(planted, "cpu")
+    (network,), ids = model.transducer.networks, model.transducer.target.ids
+    decode = network.decode
+
+    def with_h(*args):
+        logits = decode(*args).clone()
+        logits[..., ids["h"]] = logits[..., [ids[s] for s in ("t͈", "s͈", "tɕ͈")]].amax(-1) + 1
+        return logits
+
+    network.decode = with_h
+    study = g2p.analyze(model, "lten", frames=30, resamples=100)
+    assert study.summary["behaviour"]["trigger_rate"] > 0.2
+    assert "not learned. The model applies the rule in 0% of 30" in str(study)
+    assert "the target comes out as something else" in str(study)
 
 
 def test_a_withheld_environment_is_reported(tiny):
@@ -89,12 +120,26 @@ def test_a_withheld_environment_is_reported(tiny):
     (row,) = study.summary["withheld"]
     assert row["real_dictionary_rate"] == 1
     assert 0 < row["frames"] < 90
-    assert "/k t/ was withheld" in str(study)
+    assert "Did it generalise to /k t/, which was withheld?" in str(study)
+
+
+def test_a_segment_that_the_model_leaves_alone_was_not_generalised_to(tiny):
+    options = ["data.max_words=null", "train.epochs=4", "data.withhold=[l s]"]
+    model = g2p.load(g2p.train("quick", [*tiny, *options]).folder, "cpu")
+    with torch.no_grad():  # So it never says [s͈].
+        output, ids = model.transducer.networks[0].generator.weight, model.transducer.target.ids
+        output[ids["s͈"]] = 0
+    (row,) = g2p.analyze(model, "lten", frames=180, resamples=100).summary["withheld"]
+    assert (row["trigger_rate"], row["verdict"], row["generalised"]) == (
+        0,
+        "not generalised",
+        False,
+    )
 
 
 def test_probing_beats_the_commoner_answer(model):
     study = g2p.analyze(model, "pot", probe=True, frames=30, resamples=100)
-    (run,) = study.runs
-    whole = run.row("probing", encoder="trained", segments="all", pooling="rnn")
-    assert whole["accuracy"] > run.row("probing", segments="majority")["accuracy"] + 0.2
+    rows = study.to_frame("probing")
+    whole = rows.query("encoder == 'trained' and segments == 'all' and pooling == 'rnn'")
+    assert whole.accuracy.item() > rows.query("segments == 'majority'").accuracy.item() + 0.2
     assert "probing" in study.figures

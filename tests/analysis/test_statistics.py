@@ -1,43 +1,137 @@
+from math import nan
+
 import numpy as np
 import pytest
+from scipy import stats
 
 from g2p.analysis import statistics
+from g2p.analysis.measures.factors import against_corpus
+from g2p.analysis.measures.routes import role
+from g2p.analysis.measures.withheld import extension
+from g2p.analysis.statistics import Estimate
+from g2p.analysis.verdicts import judge
+
+TRIALS, FRAMES = 1500, 60
+# The standard deviations of seeds and of frames. A seed's own quirks in a frame add 0.5.
+SOURCES = {"seeds": (0.7, 0.3), "frames": (0.05, 1.0), "both": (0.15, 1.0)}
 
 
-@pytest.mark.parametrize("paired", [True, False])
-def test_corrected_tests_reject_at_their_stated_rate(paired):
-    random, trials, rejected = np.random.default_rng(1), 600, 0
-    for _ in range(trials):  # Skewed, correlated cells with gaps, as attention has.
-        first, second = random.exponential(size=(2, 30, 12)) + random.exponential(size=(2, 30, 1))
-        first[:10, 0] = second[:10, 0] = np.nan
-        tests = (
-            statistics.paired(first - second, 199)
-            if paired
-            else statistics.unpaired(first, second, 199)
+def simulate(quantity, random, seeds, spread):
+    """An estimate from made-up responses, and the truth that it should cover."""
+    by_seed, by_frame = spread
+
+    def scores():
+        """Their standard deviation is 1."""
+        parts = by_seed * random.normal(size=(seeds, 1)) + by_frame * random.normal(size=FRAMES)
+        return (parts + 0.5 * random.normal(size=(seeds, FRAMES))) / np.hypot(
+            np.hypot(*spread), 0.5
         )
-        rejected += tests.p_adjusted.min() <= 0.05
-    assert 0.025 < rejected / trials < 0.075
+
+    def applied(shift):
+        return (scores() + shift > 0) * 1.0
+
+    if quantity == "mean":
+        return statistics.estimate(scores()), 0
+    if quantity == "rate":
+        return statistics.estimate(applied(0.5), "rate"), 0.69146
+    if quantity == "paired rates":
+        return statistics.contrast(applied(0.5), applied(-1.5), True, "rate"), 0.69146 - 0.06681
+    if quantity == "unpaired means":
+        return statistics.contrast(scores(), scores()[:, :40], False), 0
+    gap = 6 + random.normal(size=(seeds, FRAMES))
+    return statistics.estimate(statistics.ratios(gap * (0.5 + 0.1 * scores()), gap)), 0.5
 
 
-def test_a_real_effect_is_found_and_an_empty_cell_is_null():
-    differences = np.random.default_rng(1).normal(size=(60, 4)) + [1, 0, 0, np.nan]
-    differences[:, 2] = 0
-    for tests in (
-        statistics.paired(differences, 500),
-        statistics.unpaired(differences, differences[:40] * 0, 500),
-    ):
-        assert tests.p_adjusted[0] < 0.01 < tests.p_adjusted[1] <= tests.p_adjusted[2] == 1
-        assert tests.low[0] < tests.difference[0] < tests.high[0]
-        assert np.isnan(tests.p_adjusted[3])
+def coverage(quantity, source, seeds):
+    random = np.random.default_rng(0)
+    found = (simulate(quantity, random, seeds, SOURCES[source]) for _ in range(TRIALS))
+    return np.mean([estimate.low <= truth <= estimate.high for estimate, truth in found])
 
 
-def test_intervals_cover_the_mean():
-    random = np.random.default_rng(2)
-    found = [statistics.estimate(random.normal(size=(1, 80)), 300) for _ in range(300)]
-    assert 0.91 < np.mean([estimate.low < 0 < estimate.high for estimate in found]) < 0.985
+@pytest.mark.parametrize("quantity", ["mean", "rate", "paired rates", "unpaired means", "share"])
+@pytest.mark.parametrize("source", SOURCES)
+def test_intervals_cover_the_truth_with_any_number_of_seeds(quantity, source):
+    found = [coverage(quantity, source, seeds) for seeds in (2, 3, 5, 10)]
+    assert min(found) >= 0.93
+    assert found[-1] < 0.99  # An endless interval would cover too.
 
 
-def test_seeds_that_disagree_give_no_verdict():
-    values = np.array([3.0, -2, 2, -1, 1])[:, None] + np.zeros((5, 1000))
-    assert not statistics.estimate(values, 500).reaches(0.1)
-    assert statistics.estimate(values[:1], 500).reaches(0.1)
+def test_with_one_source_of_error_the_interval_and_p_are_student_s():
+    values = np.random.default_rng(0).normal(0.4, size=12)
+    expected = stats.ttest_1samp(values, 0)
+    for shaped in (values[None], np.tile(values[:, None], (1, 30))):
+        found = statistics.estimate(shaped)
+        assert found[1:3] == pytest.approx(tuple(expected.confidence_interval()))
+        assert found.p == pytest.approx(expected.pvalue, rel=0.03)
+
+
+def test_p_and_the_interval_agree():
+    random = np.random.default_rng(0)
+    found = [
+        statistics.contrast(*(random.random((2, 3, 40)) < [[[0.7]], [[0.4]]]) * 1.0, True, "rate")
+        for _ in range(300)
+    ]
+    assert {(e.p <= 0.05, e.low > 0) for e in found} == {(True, True), (False, False)}
+
+
+def test_words_that_all_agree_still_leave_room_for_doubt():
+    few, many = (np.ones((5, words)) for words in (12, 360))
+    assert statistics.estimate(few, "rate").low < 0.8 < 0.98 < statistics.estimate(many, "rate").low
+    verdicts = [judge(statistics.contrast(x, x, True, "rate"), 0.1) for x in (few, many)]
+    assert verdicts == ["inconclusive", "negligible"]
+
+
+def test_a_difference_that_groups_explain_vanishes_within_them():
+    def outcomes(hits, count):
+        return (np.arange(count) < hits) * 1.0
+
+    groups = [(outcomes(810, 900), outcomes(90, 100)), (outcomes(20, 100), outcomes(180, 900))]
+    crude = statistics.pooled([tuple(map(np.concatenate, zip(*groups, strict=True)))])
+    assert (crude.value, statistics.pooled(groups).value) == pytest.approx((0.56, 0))
+
+
+def test_holm():
+    assert statistics.holm([0.03, nan, 0.01, 0.04]) == pytest.approx(
+        [0.06, nan, 0.03, 0.06], nan_ok=True
+    )
+
+
+@pytest.mark.parametrize(
+    ("effect", "verdict", "beside_corpus"),
+    [
+        ((0.16, 0.07, 0.25), "decides", "departs"),
+        ((-0.16, -0.25, -0.07), "decides", "departs"),
+        ((0.09, 0.035, 0.146), "small", "departs"),
+        ((0.03, 0.01, 0.05), "negligible", "repeats"),
+        ((0.0, -0.09, 0.09), "negligible", "repeats"),
+        ((0.02, -0.08, 0.12), "inconclusive", "inconclusive"),
+        ((0.4, nan, nan), "inconclusive", "inconclusive"),
+        ((nan, nan, nan), None, None),
+    ],
+)
+def test_the_four_verdicts(effect, verdict, beside_corpus):
+    assert judge(Estimate(*effect), 0.1) == verdict
+    assert against_corpus(Estimate(*effect), 0.1) == beside_corpus
+
+
+def test_a_route_carries_the_rule_only_beyond_doubt():
+    shares = [(0.53, 0.44, 0.63), (0.75, 0.63, 0.87), (0.25, 0.13, 0.37), (0.9, 0.3, 1.5)]
+    assert [role(Estimate(*share), 0.5) for share in shares] == [
+        "split",
+        "carries",
+        "minor",
+        "inconclusive",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("over_floor", "shortfall", "verdict"),
+    [
+        ((-0.03, -0.12, 0.06), (0.6, 0.5, 0.7), "not generalised"),
+        ((0.14, 0.06, 0.22), (0.6, 0.5, 0.7), "in part"),
+        ((0.7, 0.6, 0.8), (0.02, -0.08, 0.12), "generalised"),
+        ((0.4, -0.1, 0.9), (0.02, -0.4, 0.4), "inconclusive"),
+    ],
+)
+def test_what_counts_as_generalising(over_floor, shortfall, verdict):
+    assert extension(Estimate(*over_floor), Estimate(*shortfall), 0.1) == verdict

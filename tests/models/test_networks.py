@@ -91,8 +91,12 @@ def test_attention_agrees_with_torch(queries, keys):
     close(probe.seen["a.norms"][:, 1], (v[:, 1] @ attention.output.weight[:, 8:].T).norm(dim=-1))
 
 
-def test_the_fast_linear_agrees_with_torch():
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs oneDNN")
+def test_the_fast_linear_agrees_with_torch(monkeypatch):
+    monkeypatch.setattr("g2p.models.linear._ONEDNN", True)  # It runs without AVX-512 too.
     layer, x = Linear(96, 128), torch.randn(32, 8, 96, requires_grad=True)
+    assert "Product" in type(layer(x).grad_fn).__name__
+    close(layer(x), functional.linear(x, layer.weight))
     found, expected = (
         torch.autograd.grad(y.sin().mean(), (x, layer.weight))
         for y in (layer(x), functional.linear(x, layer.weight))

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import unicodedata
 from pathlib import Path
@@ -36,7 +37,10 @@ def test_the_summary_has_its_fixed_keys(report):
         "encoder_all",
         "decoder_prefix",
     ]
-    assert {"name", "effect", "p_adjusted"} <= set(summary["factors"][0])
+    assert list(summary["routes_total"]) == list(summary["routes"])[:3]
+    keys = {"name", "effect", "p_adjusted", "rate_effect_low", "corpus_effect", "corpus_verdict"}
+    assert keys <= set(summary["factors"][0])
+    assert {"accuracy", "model_accuracy", "correlation"} <= set(summary["grammar"])
 
 
 def test_figures_and_tables(report):
@@ -44,7 +48,10 @@ def test_figures_and_tables(report):
         {path.stem for path in report.parent.glob(f"figures/*.{suffix}")}
         for suffix in ("png", "pdf")
     )
-    assert pngs == pdfs >= {"heatmaps", "grid", "regions", "routes", "class", "factors"}
+    each = ("heatmaps", "grid", "grid-vowel_1", "applied-vowel_1", "regions", "class", "factors")
+    assert pngs == pdfs >= {"behaviour", "routes", "errors"}
+    for name in each:  # One for each run, which it is named by.
+        assert sum(bool(re.fullmatch(f"{name}-(planted|report).*", stem)) for stem in pngs) == 2
     for path in report.parent.glob("tables/*.csv"):
         header, *rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
         assert all(name.isidentifier() for name in header)
@@ -81,6 +88,23 @@ def test_the_page_in_a_browser(report):
         assert page.locator("#sides table").count() == 2
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
         assert problems == []
+        for link in page.locator("#answers a").all():
+            assert page.inner_text(f"{link.get_attribute('href')} h2").startswith(link.inner_text())
+
+
+def test_the_first_screen_holds_every_answer(model):
+    browser = shutil.which("chromium") or pytest.skip("needs Chromium")
+    from playwright.sync_api import sync_playwright
+
+    study = g2p.analyze(model, "lten", frames=90, resamples=100)
+    Path("report.html").write_text(study._repr_html_(), encoding="utf-8")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=browser).new_page()
+        page.goto(Path("report.html").absolute().as_uri())
+        answers = page.frame_locator("iframe").locator("#answers")
+        box, text = answers.bounding_box(), " ".join(answers.inner_text().split())
+        assert box["y"] + box["height"] < page.viewport_size["height"]
+    assert text == " ".join(map(" ".join, study.summary["findings"].items()))
 
 
 def test_only_its_own_files_are_replaced():

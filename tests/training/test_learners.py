@@ -39,10 +39,9 @@ def test_the_language_model_is_a_route(tiny):
     folder, _ = g2p.train(
         "quick", [*tiny, *UNPAIRED, "train.epochs=25", "model.unpaired=cold-fusion"]
     )
-    assert (
-        g2p.analyze(folder, "pot", frames=30, resamples=100).summary["routes"]["language_model"]
-        != 0
-    )
+    summary = g2p.analyze(folder, "pot", frames=30, resamples=100).summary
+    assert summary["learned"]
+    assert 0.001 < abs(summary["routes"]["language_model"]) < 1
 
 
 def test_pretraining_starts_both_sides_from_language_models(tiny):

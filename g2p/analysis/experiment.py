@@ -1,0 +1,32 @@
+"""One run with its stimuli: what every measure is given."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from g2p.analysis.subjects import Subjects
+from g2p.model import Model
+from g2p.stimuli.design import Design
+
+T = TypeVar("T")
+
+
+class Experiment:
+    def __init__(self, model: Model, design: Design) -> None:
+        self.model, self.design = model, design
+        self.rule, self.settings = design.frames.rule, design.frames.settings
+        self.seeds = [seed.number for seed in model.seeds]
+        self.trained = Subjects(model.transducer, model.scheme)
+        # Each seed's network from before training, and for costly measures the first seed's alone.
+        blanks = [seed.untrained().to(model.device) for seed in model.seeds]
+        self.untrained, self.first_untrained = (
+            Subjects(replace(model.transducer, networks=networks), model.scheme)
+            for networks in (blanks, blanks[:1])
+        )
+        self._done: dict[Callable[..., Any], Any] = {}
+
+    def need(self, step: Callable[["Experiment"], T]) -> T:
+        """The result of another measure, or of a step that several share. It is worked out once."""
+        if step not in self._done:
+            self._done[step] = step(self)
+        return self._done[step]

@@ -1,0 +1,43 @@
+"""One module a question. Its `measure` gives tables, with the verdicts among their columns.
+
+A measure asks for what it needs from another with `experiment.need`. Its sentences and figures
+are in the module of the same name in `report/sections/`.
+"""
+
+from collections.abc import Callable
+
+from g2p.analysis.experiment import Experiment
+from g2p.analysis.measures import (
+    attention,
+    behaviour,
+    corpus,
+    counts,
+    examples,
+    factors,
+    grid,
+    human,
+    knockouts,
+    materials,
+    natural_class,
+    probing,
+    routes,
+    withheld,
+)
+from g2p.analysis.results import Tables
+
+MEASURES: tuple[Callable[[Experiment], Tables], ...] = (
+    materials.measure,
+    behaviour.measure,
+    attention.measure,
+    knockouts.measure,
+    grid.measure,
+    routes.measure,
+    natural_class.measure,
+    factors.measure,
+    corpus.measure,
+    counts.measure,
+    withheld.measure,
+    human.measure,
+    probing.measure,
+    examples.measure,
+)

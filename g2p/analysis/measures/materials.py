@@ -1,0 +1,155 @@
+"""What was studied: the run, its accuracy, and real words that show the rule."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+
+from g2p import evaluation, runs
+from g2p.analysis.experiment import Experiment
+from g2p.analysis.results import NO_TABLE, Cells, Row, Tables
+from g2p.analysis.sites import RealSite, target_sites
+from g2p.analysis.statistics import Estimate
+from g2p.files import read_json
+from g2p.phonology import notations
+from g2p.phonology.scheme import spelling
+
+_SHOWN = 3
+
+
+@dataclass
+class About(Row):
+    seeds: list[int]
+    corpus: str
+    corpus_checksum: str
+    training_words: int
+    derived_pairs: int
+    test_words: int
+    test_wer: float
+    words_per_second: float
+    parameters: int
+    config: Cells
+
+
+@dataclass
+class Errors(Row):
+    syllables: str
+    words: int
+    wer: Estimate
+
+
+@dataclass
+class RealWord(Row):
+    word: str
+    sr: str
+    target: str
+    applied: bool
+
+
+@dataclass
+class LeftOut(Row):
+    """A syllable beside which the training words have the change even after a control."""
+
+    syllable: str
+    offset: int  # From the target's syllable.
+
+
+@dataclass
+class Materials(Tables):
+    error_by_length: list[Errors]
+    real_words: list[RealWord]
+    left_out: list[LeftOut]
+    about: About = field(metadata=NO_TABLE)
+    is_hangul: bool = field(metadata=NO_TABLE)
+    pair: tuple[str, str] = field(metadata=NO_TABLE)  # A matched frame's two words.
+    suffixes_only: bool = field(metadata=NO_TABLE)  # Where a coda meets a vowel at the site.
+    made_controls: bool = field(metadata=NO_TABLE)
+    lengths: list[int] = field(metadata=NO_TABLE)  # Of the matched frames, in syllables.
+    scarce: list[str] = field(metadata=NO_TABLE)  # Targets that got made-up syllables.
+
+    def summary(self) -> Cells:
+        return {
+            "seeds": len(self.about.seeds),
+            "about": self.about.cells(),
+            "error_by_length": [row.cells() for row in self.error_by_length],
+        }
+
+
+def _about(experiment: Experiment) -> About:
+    model = experiment.model
+    metrics = [read_json(seed.folder / runs.METRICS) for seed in model.seeds]
+    return About(
+        seeds=experiment.seeds,
+        corpus=Path(model.config.data.train).name,
+        corpus_checksum=model.seeds[0].corpus_checksum,
+        training_words=len(model.corpus.train),
+        derived_pairs=len(model.corpus.derived),
+        test_words=len(model.corpus.test),
+        test_wer=fmean(found["test"]["wer"] for found in metrics),
+        words_per_second=fmean(found["train"]["words_per_second"] for found in metrics),
+        parameters=metrics[0]["train"]["parameters"],
+        config=model.config.model_dump(mode="json", exclude={"data": {"train", "dev", "test"}}),
+    )
+
+
+def _errors(experiment: Experiment) -> list[Errors]:
+    """Word error on the test words, of the seeds together."""
+    model, test = experiment.model, experiment.model.corpus.test
+    outputs = model.transducer.predict([pair.ur for pair in test])
+    return [
+        Errors(length, row["words"], Estimate(row["wer"], *row["wer_interval"]))
+        for length, row in evaluation.by_length(test, outputs, model.scheme).items()
+    ]
+
+
+def _real_words(experiment: Experiment) -> list[RealWord]:
+    """A few training words with the change, and one without it if there are many such.
+
+    The lexicon has no frequencies. A short word that is an element of many others is familiar.
+    """
+    sites, is_hangul = experiment.need(target_sites), experiment.model.scheme.script == "hangul"
+    family = Counter(
+        (element, s.applied) for s in sites for element in s.pair.word.removeprefix("*").split("-")
+    )
+
+    def rank(found: RealSite) -> tuple[bool, bool, int, int]:
+        word = spelling(found.pair.word)
+        # The lexicon has one of each homograph. If its relatives disagree, it is the rare one.
+        is_rare = family[word, not found.applied] > 0
+        return not found.like_frames, is_rare, len(found.syllables), -family[word, found.applied]
+
+    ranked = sorted(sites, key=rank)
+    changed: dict[str, RealSite] = {}
+    for found in ranked:
+        if found.applied and len(changed) < _SHOWN:
+            changed.setdefault(found.target, found)
+    exceptions = [found for found in ranked if not found.applied]
+    is_variable = len(exceptions) >= experiment.settings.min_rate * len(sites)
+    return [
+        RealWord(
+            spelling(found.pair.word) if is_hangul else found.pair.word,
+            notations.write(found.pair.sr, experiment.settings.notation),
+            found.target,
+            found.applied,
+        )
+        for found in (*changed.values(), *exceptions[:is_variable])
+    ]
+
+
+def measure(experiment: Experiment) -> Materials:
+    design = experiment.design
+    return Materials(
+        error_by_length=_errors(experiment),
+        real_words=_real_words(experiment),
+        left_out=[
+            LeftOut(experiment.model.scheme.spell([syllable]) or "", offset)
+            for offset, syllable in sorted(design.frames.exclusions.confounds)
+        ],
+        about=_about(experiment),
+        is_hangul=experiment.model.scheme.script == "hangul",
+        pair=(design.matched.trigger[0].word, design.matched.control[0].word),
+        suffixes_only=design.frames.exclusions.is_link,
+        made_controls=design.chosen.made_controls,
+        lengths=sorted({len(s.syllables) for s in design.matched.trigger}),
+        scarce=design.frames.scarce,
+    )

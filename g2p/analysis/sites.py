@@ -1,0 +1,57 @@
+"""A rule's sites in real words, with what the dictionary does at each."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from g2p.analysis.experiment import Experiment
+from g2p.corpus.pairs import Pair
+from g2p.corpus.sites import find_sites
+from g2p.phonology.rules import Site
+from g2p.stimuli.slots import site_span
+from g2p.stimuli.stimulus import Syllables
+
+
+class RealSite(NamedTuple):
+    pair: Pair
+    syllables: Syllables
+    site: Site
+    target: str
+    applied: bool
+    sino_korean: bool
+    at_boundary: bool
+    like_frames: bool  # It has a frame's length, and nothing that would keep a frame out.
+
+
+def real_sites(
+    experiment: Experiment, pairs: Sequence[Pair], nontargets: bool = False
+) -> list[RealSite]:
+    rule, scheme, frames = experiment.rule, experiment.model.scheme, experiment.design.frames
+    is_hangul, found = scheme.script == "hangul", []
+    for index, site in find_sites(pairs, scheme, rule, nontargets):
+        pair = pairs[index]
+        syllables = tuple(scheme.syllables(pair.word))
+        elements = pair.word.removeprefix("*").split("-") if is_hangul else [pair.word]
+        found.append(
+            RealSite(
+                pair,
+                syllables,
+                site,
+                target=site.segment(pair.ur),
+                applied=rule.applied(site, pair.ur, pair.sr),
+                sino_korean=is_hangul and pair.word.startswith("*"),
+                at_boundary=site_span(syllables, site)[1] in accumulate(map(len, elements[:-1])),
+                like_frames=len(syllables) in frames.lengths
+                and not frames.exclusions.is_confounded("".join(elements), syllables, site),
+            )
+        )
+    return found
+
+
+def training_sites(experiment: Experiment) -> list[RealSite]:
+    """Every site in the real training words, those of non-targets included."""
+    return real_sites(experiment, experiment.model.corpus.train, nontargets=True)
+
+
+def target_sites(experiment: Experiment) -> list[RealSite]:
+    return [s for s in experiment.need(training_sites) if s.target in experiment.rule.change]

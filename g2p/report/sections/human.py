@@ -1,0 +1,70 @@
+"""Does the model agree with people?"""
+
+from collections.abc import Iterator, Sequence
+
+from matplotlib.figure import Figure
+
+from g2p.analysis.measures.human import Agreement, Human, RatedItem
+from g2p.analysis.results import RunResults
+from g2p.analysis.verdicts import is_reliable
+from g2p.report.numbers import interval, number, percent, point_interval
+from g2p.report.section import Picture, Section, Table
+from g2p.report.style import BLUE, GREY, drawable, new_figure
+from g2p.report.wording import counted
+
+_NAMED = 24  # Words, beyond which their names would hide the dots.
+
+
+def _answer(row: Agreement) -> str:
+    if row.verdict is None:
+        return (
+            f"Too few to say: {counted(row.items, 'rated word')}, or rates that do not vary, give "
+            "no correlation."
+        )
+    lead = "Negligibly, if at all" if row.verdict == "negligible" else "Unclear"
+    if is_reliable(row.verdict):
+        lead = "No" if row.pearson.value < 0 else "Yes" if row.verdict == "decides" else "Slightly"
+    return (
+        f"{lead}. Over {row.items:,} words, the model's probability of the change correlates with "
+        f"people's rate at r = {number(row.pearson.value)}."
+    )
+
+
+def _draw(rows: Sequence[RatedItem]) -> Figure:
+    figure = new_figure(3.6, 4.0)
+    axes, x = figure.subplots(), [row.human for row in rows]
+    axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.6)
+    axes.vlines(x, [r.model.low for r in rows], [r.model.high for r in rows], BLUE, linewidth=0.8)
+    axes.plot(x, [row.model.value for row in rows], "o", color=BLUE, markersize=4)
+    for row in rows if len(rows) <= _NAMED else ():
+        place = (row.human, row.model.value)
+        axes.annotate(drawable(row.word), place, (3, 3), textcoords="offset points", size=7)
+    axes.set(xlabel="People's rate", ylabel="The model's probability of the change")
+    return figure
+
+
+def tell(run: RunResults) -> Iterator[Section]:
+    row, items = run[Human].human, run[Human].human_items
+    if not row:
+        return
+    figures = (
+        "The model's probability less people's rate is "
+        f"{point_interval(row.model_minus_human, 0)} points."
+    )
+    if row.verdict:
+        figures += (
+            f" Pearson's r is {interval(row.pearson, number)}, and Spearman's ρ is "
+            f"{interval(row.spearman, number)}."
+        )
+    caption = "One dot for each rated word, controls included. Lines are 95% intervals over seeds."
+    table = Table(
+        "Word by word.",
+        ["word", "people", "model"],
+        [[item.word, percent(item.human), interval(item.model, percent)] for item in items],
+    )
+    yield Section(
+        "Does the model agree with people?",
+        [_answer(row)],
+        [Picture("human", caption, lambda: _draw(items))],
+        [figures, table],
+    )

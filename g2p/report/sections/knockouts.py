@@ -1,0 +1,49 @@
+"""Does hiding the trigger weaken the rule?"""
+
+from collections.abc import Iterator
+
+from g2p.analysis.measures.behaviour import Behaviour
+from g2p.analysis.measures.knockouts import Knockouts
+from g2p.analysis.results import RunResults
+from g2p.analysis.verdicts import is_reliable
+from g2p.report import wording
+from g2p.report.numbers import interval, percent, point_interval, signed
+from g2p.report.section import Section, Table
+from g2p.report.style import KIND_NAMES
+
+
+def tell(run: RunResults) -> Iterator[Section]:
+    rows = run[Knockouts].knockouts
+    if not rows:
+        return
+    # The last row of each half hides its segment from every kind of attention that the model has.
+    trigger, other = ([r for r in rows if r.hidden == name][-1] for name in ("trigger", "other"))
+    lead = {"decides": "Yes", "small": "Slightly", "negligible": "Negligibly, if at all"}.get(
+        trigger.verdict or "", "Unclear"
+    )
+    if is_reliable(trigger.verdict) and trigger.rate_difference.value > 0:
+        lead = "No, it strengthens it"
+    answer = (
+        f"{lead}. With the trigger hidden from every head, the rate goes from "
+        f"{percent(trigger.intact_rate)} to {percent(trigger.rate)}. Hiding another segment gives "
+        f"{percent(other.rate)}."
+    )
+    table = Table(
+        f"Forced choices in the {run[Behaviour].matched.frames:,} nonce words with the trigger. "
+        "The decoder is still given the segment that it has just written, so a trigger that "
+        "stands just before the target is never wholly hidden from a decoder that sees its "
+        "output.",
+        ["hidden from", "segment", "rate", "change (points)", "verdict", "change in log-odds"],
+        [
+            [
+                KIND_NAMES.get(row.kind, "All attention"),
+                "the trigger" if row.hidden == "trigger" else "another",
+                percent(row.rate),
+                point_interval(row.rate_difference, run.settings.min_rate),
+                wording.verdict(row.verdict),
+                interval(row.log_odds_difference, signed),
+            ]
+            for row in rows
+        ],
+    )
+    yield Section("Does hiding the trigger weaken the rule?", [answer], [table])

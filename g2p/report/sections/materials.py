@@ -1,0 +1,134 @@
+"""The rule, the words and the model that a report is about."""
+
+from collections.abc import Iterator, Sequence
+
+from matplotlib.figure import Figure
+
+from g2p.analysis.measures.behaviour import Behaviour
+from g2p.analysis.measures.materials import Materials
+from g2p.analysis.results import RunResults
+from g2p.report import plots, wording
+from g2p.report.numbers import number
+from g2p.report.section import Block, Picture, Section
+from g2p.report.style import new_figure
+from g2p.report.wording import counted, listed
+
+
+def _environment(run: RunResults) -> str:
+    rule = run.rule
+    if rule.trigger.position == "edge":
+        where = f"at the {'end' if rule.step > 0 else 'start'} of a word"
+    else:
+        trigger = wording.segment_class(run, rule.trigger.segments)
+        where = f"{'before' if rule.step > 0 else 'after'} {trigger}"
+    if rule.left or rule.right:
+        left, right = (
+            [wording.segment_class(run, members).replace("/#/", "#") for members in side]
+            for side in (rule.left, rule.right)
+        )
+        where += f", in the context {' '.join([*left, '__', *right])}"
+    return where
+
+
+def introduction(run: RunResults) -> str:
+    """The rule, with training words that show it."""
+    change = run.rule.change
+    text = (
+        f"{wording.phonemes(run, change)} become{'s' * (len(change) == 1)} "
+        f"[{wording.symbols(run, change.values())}] {_environment(run)}"
+    )
+    for applied, opening in ((True, "as in"), (False, "but not in")):
+        words = [row for row in run[Materials].real_words if row.applied == applied]
+        if words:
+            text += f", {opening} {listed(f'{w.word} {wording.spoken(run, w.sr)}' for w in words)}"
+    return text + "."
+
+
+def scope(run: RunResults) -> str:
+    count, (trigger, control) = len(run[Materials].about.seeds), run[Materials].pair
+    frame = (
+        f"A frame is a nonce word ({trigger}) with a control that lacks the trigger ({control})."
+    )
+    if run[Behaviour].chosen.baseline == "own":
+        frame = f"Your words give the first rates and the attention, and frames the rest. {frame}"
+    if count == 1:
+        return f"{frame} With one seed, the findings speak of this model, and not of the learner."
+    return f"{frame} Figures are means over {count} seeds, which differ in their random start."
+
+
+def picture(runs: Sequence[RunResults]) -> Picture:
+    def draw() -> Figure:
+        figure = new_figure(2.6)
+        axes = figure.subplots()
+        lengths = sorted({row.syllables for run in runs for row in run[Materials].error_by_length})
+        for series, run in enumerate(runs):
+            rows = run[Materials].error_by_length
+            x = [
+                lengths.index(row.syllables) + plots.offset(series, len(runs), 0.4) for row in rows
+            ]
+            plots.curve(axes, x, [row.wer for row in rows], series, run.name)
+        axes.set_xticks(range(len(lengths)), lengths)
+        axes.set(xlabel="Syllables", ylabel="Test word error (%)", ylim=(0, None))
+        plots.legend(figure, axes)
+        return figure
+
+    return Picture(
+        "errors",
+        "Error by word length, when a run's seeds predict together. Lines are 95% intervals.",
+        draw,
+    )
+
+
+def exclusions(run: RunResults) -> list[str]:
+    """What no frame has, as phrases."""
+    avoided = run.rule.frames
+    found = []
+    if avoided.avoid_endings:
+        found.append(f"the ending {listed(avoided.avoid_endings, ' or')}")
+    if avoided.avoid_triggers:
+        found.append(f"the trigger {wording.phonemes(run, avoided.avoid_triggers)}")
+    if run[Materials].suffixes_only:
+        found.append(
+            "a syllable after the coda that may begin a new word, as 일 does in 밭일 [반닐]"
+        )
+    if run[Materials].left_out:
+        found.append(
+            "a syllable at the site that often brings the change about there with no trigger "
+            "(see tables/left_out.csv)"
+        )
+    return found
+
+
+def tell(run: RunResults) -> Iterator[Section]:
+    found = run[Materials]
+    about = found.about
+    words = (
+        f"The nonce words have {listed(map(str, found.lengths), ' or')} syllables, drawn by their "
+        "frequency in the training words. None is a word of the corpus, and in none do two or more "
+        "syllables around the site make one."
+    )
+    if left_out := exclusions(run):
+        words += f" None has {listed(left_out, ', or')}."
+    if found.scarce:
+        words += (
+            f" Few real syllables have {wording.phonemes(run, found.scarce)} in the target's "
+            "place, so those syllables are made up."
+        )
+    shown: list[Block] = [words]
+    if about.derived_pairs:
+        shown.append(
+            f"Training also used {about.derived_pairs:,} nonce words, pronounced by the standard "
+            "rules. They show the regular rules, and none has /l/ before a lax obstruent in its "
+            "UR. The corpus's counts and its grammar leave them out."
+        )
+    subject = "a seed gets, on average," if about.seeds[1:] else "the model gets"
+    yield Section(
+        "What was studied?",
+        [
+            f"Trained on {counted(about.training_words, 'word')}, {subject} "
+            f"{number(about.test_wer, 1)}% of {counted(about.test_words, 'test word')} wrong."
+        ],
+        shown,
+        [picture([run])],
+        is_finding=False,
+    )

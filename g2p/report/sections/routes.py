@@ -1,0 +1,155 @@
+"""Which route carries the rule?"""
+
+from collections.abc import Iterator, Sequence
+from math import isnan, nan
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from g2p.analysis.measures.behaviour import Behaviour
+from g2p.analysis.measures.routes import ROUTES, Route, Routes
+from g2p.analysis.results import RunResults
+from g2p.analysis.statistics import Estimate
+from g2p.report import plots
+from g2p.report.numbers import interval, percent
+from g2p.report.section import Block, Picture, Section, Table
+from g2p.report.style import GREY, new_figure
+from g2p.report.wording import capital, listed
+
+NAMES = {
+    "encoder_trigger": "the trigger's encoder state",
+    "encoder_target": "the target's encoder state",
+    "encoder_all": "the whole encoder",
+    "decoder_prefix": "the decoder's own earlier output",
+    "language_model": "the language model",
+    "ngrams": "the n-gram weights",
+}
+_PARTS = ("encoder_trigger", "encoder_target")  # Of `encoder_all`.
+_NOTABLE = 0.1  # The share of third outputs from which the answer mentions them.
+
+
+def _direct(rows: Sequence[Route]) -> str:
+    if carrying := next((row for row in rows if row.carries), None):
+        return (
+            f"{capital(NAMES[carrying.route])} carries {percent(carrying.share.value)} of the "
+            "effect."
+        )
+    main = sorted((row for row in rows if row.route not in _PARTS), key=lambda r: -r.share.value)
+    shares = listed(f"{NAMES[row.route]} ({percent(row.share.value)})" for row in main)
+    if any(row.verdict == "inconclusive" for row in main):
+        return f"Unclear. The intervals are too wide to choose between {shares}."
+    return f"The effect is split between {shares}."
+
+
+def _total(found: Routes) -> list[str]:
+    source = found.route("encoder_trigger") or found.route("encoder_all")
+    if not (source and source.is_passed_on):
+        return []
+    return [
+        f"The decoder's output passes the effect on from {NAMES[source.route]}, whose share is "
+        f"{percent(source.total_share.value)} in all and {percent(source.share.value)} directly."
+    ]
+
+
+def _third_outputs(rows: Sequence[Route]) -> list[str]:
+    shares = [
+        (share, NAMES[row.route], words)
+        for row in rows
+        for share, words in (
+            (row.third_output_trigger, "words with the trigger"),
+            (row.third_output_control, "controls"),
+            (row.total_third_output_trigger, "words with the trigger"),
+            (row.total_third_output_control, "controls"),
+        )
+        if share >= _NOTABLE
+    ]
+    if not shares:
+        return []
+    share, route, words = max(shares)
+    return [
+        f"The shares are rough: patching {route} makes a third segment win in {percent(share)} "
+        f"of the {words}."
+    ]
+
+
+def picture(runs: Sequence[RunResults]) -> Picture | None:
+    names = [name for name in ROUTES if any(run[Routes].route(name) for run in runs)]
+
+    def draw() -> Figure:
+        figure = new_figure(1.3 + (0.18 + 0.08 * len(runs)) * len(names))
+        direct, total = figure.subplots(1, 2, sharex=True, sharey=True)
+        for series, run in enumerate(runs):
+            rows, shift = list(map(run[Routes].route, names)), plots.offset(series, len(runs))
+            plots.dots(
+                direct, [row.share if row else nan for row in rows], shift, series, label=run.name
+            )
+            plots.dots(total, [row.total_share if row else nan for row in rows], shift, series)
+        for axes, title in (
+            (direct, "Direct: the earlier output is held"),
+            (total, "Total: the decoder chooses it"),
+        ):
+            plots.name_rows(axes, [NAMES[name] for name in names], "Share of the effect")
+            axes.set_title(title)
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+            for end in (0, 1):
+                axes.axvline(end, color=GREY, linewidth=0.6)
+        plots.legend(figure, direct)
+        return figure
+
+    caption = (
+        "Activations are copied from each nonce word into its matched control, and back. A share "
+        "is the log-odds that this moves, over the gap between the two words. The decoder's output "
+        "has no total, for that is what is left free. Lines are 95% intervals."
+    )
+    return Picture("routes", caption, draw) if names else None
+
+
+def _table(run: RunResults, rows: Sequence[Route]) -> Table:
+    def share(found: Estimate) -> str:
+        marks = [round(100 * run.settings.min_share, 6)]
+        return "" if isnan(found.value) else interval(found, lambda value: percent(value, marks))
+
+    def third(trigger: float, control: float) -> str:
+        return "" if isnan(trigger) else f"{percent(trigger)} / {percent(control)}"
+
+    return Table(
+        f"Shares in {rows[0].frames:,} matched frames. A route carries the rule if its whole "
+        f"interval lies above {percent(run.settings.min_share)}, and is minor if it lies below. A "
+        "third output is neither candidate; its shares are of words with the trigger, and of "
+        "controls.",
+        ["route", "direct", "verdict", "third output", "total", "verdict", "third output"],
+        [
+            [
+                capital(NAMES[row.route]),
+                share(row.share),
+                row.verdict or "",
+                third(row.third_output_trigger, row.third_output_control),
+                share(row.total_share),
+                row.total_verdict or "",
+                third(row.total_third_output_trigger, row.total_third_output_control),
+            ]
+            for row in rows
+        ],
+    )
+
+
+def tell(run: RunResults) -> Iterator[Section]:
+    found, question = run[Routes], "Which route carries the rule?"
+    if not (drawn := picture([run])):
+        reason = (
+            "no frame lines up with its control"
+            if run[Behaviour].matched.learned
+            else "the rule was not shown to be learned"
+        )
+        yield Section(question, [f"Not traced, for {reason}."])
+        return
+    folded: list[Block] = [_table(run, found.routes)]
+    if shares := {(r.seed, r.kind, r.layer, r.head): r.share for r in found.head_routes}:
+        panel = plots.HeadPanel("Direct share of the effect that each head moves (%)", shares, True)
+        caption = (
+            "One head's output is copied between partners, in the first third of the frames, or "
+            "the first 30. Values under 5 are not printed."
+        )
+        folded.append(Picture("head_routes", caption, lambda: plots.head_map(panel)))
+    answer = [_direct(found.routes), *_total(found), *_third_outputs(found.routes)]
+    yield Section(question, answer, [drawn], folded)

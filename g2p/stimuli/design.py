@@ -1,0 +1,142 @@
+"""All the stimuli of one analysis. Every run that is compared gets the same ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from g2p.errors import NunchiError, suggest
+from g2p.model import Model
+from g2p.phonology import standard
+from g2p.phonology.rules import Rule
+from g2p.phonology.scheme import flatten, spelling
+from g2p.phonology.segments import plain
+from g2p.settings import Settings
+from g2p.stimuli import baselines
+from g2p.stimuli.frames import Frames, numbered
+from g2p.stimuli.inventory import Inventory
+from g2p.stimuli.own import read_stimuli
+from g2p.stimuli.regions import region_names
+from g2p.stimuli.stimulus import Contrast, Decisions
+from g2p.stimuli.variations import Variant, class_frames, factor_frames
+
+
+@dataclass
+class Design:
+    frames: Frames  # What made the words, and knows what it left out.
+    matched: Contrast
+    chosen: Contrast  # The baseline that was asked for, or the researcher's own words.
+    grid: Contrast  # Its trigger words are those of `chosen`.
+    regions: list[str]  # Every region that attention is summed over.
+    asked_regions: list[str]  # Those that the rule file and the settings ask about.
+    segments: list[str]  # Those that the test of the natural class compares.
+    classes: Contrast  # Every frame once for each of those segments, in order.
+    factors: dict[str, list[list[Variant]]]
+    further: list[tuple[Rule, Contrast]]  # The matched frames of any further rules.
+
+
+def _check_models(models: Sequence[Model], settings: Settings) -> None:
+    for model in models:
+        model.require_transducer()
+        model.notation(settings.notation, "ipa")
+        model.notation(settings.input_notation, "hangul")
+        if model.config.data.reverse:
+            raise NunchiError(
+                f"{model.name} goes from SR to UR, and rules apply the other way. Try --word."
+            )
+    if len({model.scheme.script for model in models}) > 1:
+        raise NunchiError(
+            "These runs were trained on different scripts, so they cannot share stimuli."
+        )
+
+
+def _testable(rule: Rule, models: Sequence[Model]) -> list[str]:
+    """The targets and non-targets that every model can read, and can write in both ways."""
+    found = list(rule.change | rule.nontargets)
+    for model in models:
+        source, target = set(map(plain, model.transducer.source.ids)), model.transducer.target.ids
+        for segment in list(found):
+            forms = (rule.outcomes[segment], rule.unchanged.get(segment, segment))
+            missing = [f"'{segment}' in a UR"] * (segment not in source) + [
+                f"'{f}' in an SR" for f in forms if f not in target
+            ]
+            if missing and segment in rule.change:
+                raise NunchiError(
+                    f"The rule {rule.name} does not fit {model.name}, which never saw "
+                    f"{' or '.join(missing)}. "
+                    "Write a rule file in its own symbols, which 'nunchi data --run "
+                    f"{model.name}' lists."
+                )
+            if missing:
+                found.remove(segment)
+    return found
+
+
+class Designer:
+    """Makes stimuli that all of these models can read."""
+
+    def __init__(self, models: Sequence[Model], settings: Settings) -> None:
+        _check_models(models, settings)
+        self.models, self.settings = models, settings
+        self.inventory = Inventory([model.corpus for model in models])
+
+    def _check(self, word: str) -> None:
+        sr = flatten(standard.pronounce(spelling(word))) if self.inventory.korean else ()
+        for model in self.models:
+            model.transducer.source.check(model.scheme.underlying(word))
+            model.transducer.target.check(sr)
+
+    def tools(self, rule: Rule) -> tuple[Frames, Decisions]:
+        _testable(rule, self.models)
+        first = self.models[0]
+        return (
+            Frames(rule, self.inventory, self.settings, self._check),
+            Decisions(rule, first.scheme, first.transducer),
+        )
+
+    def matched(self, rule: Rule) -> Contrast:
+        """The matched frames alone, as `design` gives them."""
+        frames, decisions = self.tools(rule)
+        return decisions.contrast(baselines.paired(frames, "matched", self.settings.frames))
+
+    def _asked_regions(self, rule: Rule, regions: list[str]) -> list[str]:
+        for name in self.settings.region:
+            if name not in regions:
+                raise NunchiError(f"These words have no region '{name}'. {suggest(name, regions)}")
+        asked = dict.fromkeys((*rule.regions, *self.settings.region))
+        return [name for name in asked if name in regions and name != "trigger"]
+
+    def design(self, rule: Rule, further: Sequence[Rule], stimuli: str | Path | None) -> Design:
+        (frames, decisions), settings = self.tools(rule), self.settings
+        own = None if stimuli is None else decisions.contrast(read_stimuli(stimuli, frames))
+        chosen = matched = decisions.contrast(baselines.paired(frames, "matched", settings.frames))
+        if settings.baseline in ("vowel", "nontarget"):
+            chosen = decisions.contrast(
+                baselines.paired(frames, settings.baseline, settings.frames)
+            )
+        grid = own or decisions.contrast(baselines.grid(frames, chosen.trigger))
+        if settings.baseline == "grid":
+            baselines.require_enough(frames, len(grid.control), "grid")
+        if own or settings.baseline == "grid":
+            chosen = grid
+        regions = region_names(chosen.trigger)
+        asked = self._asked_regions(rule, regions)
+        segments = _testable(rule, self.models)
+        groups = class_frames(frames, segments, settings.frames // 4) if segments[1:] else []
+        classes = Contrast("class", *numbered([f for group in groups for f in group]), paired=True)
+        factors = {}
+        for name, factor in rule.factors.items():
+            varied = factor_frames(frames, factor, settings.frames // 3)
+            ready = iter(decisions([variant.stimulus for group in varied for variant in group]))
+            factors[name] = [[v._replace(stimulus=next(ready)) for v in group] for group in varied]
+        return Design(
+            frames=frames,
+            matched=matched,
+            chosen=chosen,
+            grid=grid,
+            regions=regions,
+            asked_regions=asked,
+            segments=segments,
+            classes=decisions.contrast(classes),
+            factors=factors,
+            further=[(other, self.matched(other)) for other in further],
+        )

@@ -1,0 +1,84 @@
+"""The words and syllables of a corpus, from which nonce words are drawn."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import accumulate, chain
+from random import Random
+
+from g2p.corpus.corpus import Corpus
+from g2p.phonology.hangul import Syllable, decompose
+from g2p.phonology.scheme import spelling
+from g2p.phonology.segments import Form
+
+_SAMPLE = 60_000  # Words. More would not change the frequencies.
+_RARE = 4e-5  # A syllable in fewer words than this share is not ordinary.
+
+
+def _place(number: int, length: int) -> str:
+    if length == 1:
+        return "only"
+    return "first" if number == 0 else "last" if number == length - 1 else "middle"
+
+
+def _margins(syllables: Sequence[Syllable]) -> Iterator[tuple[str, Form]]:
+    """Each onset and coda, with its kind. Languages allow more at a word's edge than inside it."""
+    for number, (onset, _, coda) in enumerate(syllables):
+        yield "inner onset" if number else "first onset", onset
+        yield "inner coda" if number < len(syllables) - 1 else "last coda", coda
+
+
+class Inventory:
+    """Syllables by frequency, counted apart for the start, middle and end of a word."""
+
+    def __init__(self, corpora: Sequence[Corpus]) -> None:
+        corpus = corpora[0]
+        self.scheme = corpus.scheme
+        self.korean = self.scheme.script == "hangul"
+        normal = spelling if self.korean else str
+        parts = (
+            part
+            for c in corpora
+            for part in (c.train, c.dev, c.test, c.derived, c.withheld, c.unused)
+        )
+        self.real = {normal(pair.word) for pair in chain.from_iterable(parts)}
+        sample = corpus.train[:: 1 + len(corpus.train) // _SAMPLE]
+        self.words = [(pair, self.scheme.syllables(pair.word)) for pair in sample]
+        words = [syllables for _, syllables in self.words if len(syllables) > 1]
+        self.counts = {
+            "only": Counter(word[0] for _, word in self.words if len(word) == 1),
+            "first": Counter(word[0] for word in words),
+            "middle": Counter(s for word in words for s in word[1:-1]),
+            "last": Counter(word[-1] for word in words),
+        }
+        everywhere = sum(self.counts.values(), Counter[Syllable]())
+        self.ordinary = {s for s, count in everywhere.items() if count >= _RARE * len(words)}
+        if self.korean:  # How these are read depends on the word.
+            self.ordinary -= {decompose("의"), decompose("밟"), decompose("넓")}
+        self.margins = {margin for _, word in self.words for margin in _margins(word)}
+        self._choices: dict[Hashable, tuple[list[Syllable], list[int]]] = {}
+
+    def is_well_formed(self, syllables: Sequence[Syllable]) -> bool:
+        """Whether the corpus has each onset and coda in that place: at the edge, or inside."""
+        return self.margins.issuperset(_margins(syllables))
+
+    def draw(
+        self,
+        random: Random,
+        number: int,
+        length: int,
+        fits: Callable[..., bool],
+        *details: Hashable,
+    ) -> Syllable | None:
+        """A syllable for this place in a word, for which `fits(syllable, *details)` holds."""
+        place = _place(number, length)
+        key = (place, fits, details)
+        if key not in self._choices:
+            counts = self.counts[place]
+            found = [s for s in counts if s in self.ordinary and fits(s, *details)]
+            self._choices[key] = found, list(accumulate(counts[s] for s in found))
+        found, weights = self._choices[key]
+        return random.choices(found, cum_weights=weights)[0] if found else None
+
+    def segments(self, part: int) -> list[str]:
+        """The segments that end this part (onset 0, nucleus 1, coda 2) of an ordinary syllable."""
+        return sorted({syllable[part][-1] for syllable in self.ordinary if syllable[part]})

@@ -1,0 +1,119 @@
+"""Frames in which one thing is varied, and everything else is held."""
+
+from typing import NamedTuple
+
+from g2p.phonology.hangul import Syllable
+from g2p.phonology.rules import PARTS, Factor, Site, belongs
+from g2p.phonology.segments import Form
+from g2p.stimuli.frames import Frame, Frames
+from g2p.stimuli.slots import places, substitute, with_part
+from g2p.stimuli.stimulus import Stimulus, Syllables
+
+_VALUES = 6  # The most segments tried on each side of a factor, in one frame.
+_STRUCTURAL = {"syllable_count": ("3 syllables", "2 syllables"), "site_position": ("late", "early")}
+
+
+class Variant(NamedTuple):
+    stimulus: Stimulus
+    value: str
+    at_level: bool
+
+
+def slot(factor: Factor, syllables: Syllables, site: Site) -> tuple[int, int]:
+    """The syllable and the part that the factor varies."""
+    return places(syllables, site)[factor.syllable], PARTS.index(factor.position)
+
+
+def side(factor: Factor, segment: str) -> bool | None:
+    """True at the factor's level, False against it, and None for neither."""
+    if belongs(segment, factor.level):
+        return True
+    return False if belongs(segment, factor.against) else None
+
+
+def _slot_variants(frames: Frames, factor: Factor, stimulus: Stimulus) -> list[Variant] | None:
+    syllables = stimulus.syllables
+    number, part = slot(factor, syllables, stimulus.site)
+    for name, members in factor.hold.items():
+        held = [s for s in frames.inventory.segments(PARTS.index(name)) if belongs(s, members)]
+        if not held:
+            return None
+        syllables = with_part(syllables, number, PARTS.index(name), (frames.random.choice(held),))
+    segments = frames.inventory.segments(part)
+    sides: dict[bool, list[Variant]] = {True: [], False: []}
+    for segment in frames.random.sample(segments, len(segments)):
+        at_level = side(factor, segment)
+        if at_level is None or len(sides[at_level]) == _VALUES:
+            continue
+        changed = with_part(syllables, number, part, (*syllables[number][part][:-1], segment))
+        variant = frames.trigger(changed, factor.ordinary)
+        if variant and (variant.target, variant.site.syllable) == (
+            stimulus.target,
+            stimulus.site.syllable,
+        ):
+            sides[at_level].append(Variant(variant, segment, at_level))
+    return sides[True] + sides[False] if all(sides.values()) else None
+
+
+def _has_nucleus(syllable: Syllable, nucleus: Form) -> bool:
+    return syllable[1] == nucleus
+
+
+def _structural_variants(frames: Frames, name: str, short: Stimulus) -> list[Variant] | None:
+    # The added syllable has the first one's vowel, so that the word's first vowel is held.
+    added = frames.syllable(1, 3, _has_nucleus, short.syllables[0][1])
+    if added is None:
+        return None
+    early, late = (
+        frames.trigger((*short.syllables, added)),
+        frames.trigger((added, *short.syllables)),
+    )
+    early = early if early and early.site == short.site else None
+    late = late if late and late.site.syllable == short.site.syllable + 1 else None
+    if name == "site_position":
+        level, against = late, early
+    else:  # A rule that is tied to the end of the word leaves room only at its start.
+        level, against = late if frames.at_end else early, short
+    if not (level and against):
+        return None
+    return [
+        Variant(level, _STRUCTURAL[name][0], True),
+        Variant(against, _STRUCTURAL[name][1], False),
+    ]
+
+
+def factor_frames(frames: Frames, factor: Factor | str, count: int) -> list[list[Variant]]:
+    """For each frame, its variants on both sides of the factor."""
+    frames.restart("factor")
+    if isinstance(factor, str):
+        needed = {2, 3} if factor == "syllable_count" else {3}
+        shapes = frames.shapes_of(2) if needed.issubset(frames.lengths) else []
+        return frames.sample(count, lambda s: _structural_variants(frames, factor, s), shapes)
+    # The site comes as late as it can, so that the first syllable does not touch it.
+    last = max(shape[:2] for shape in frames.shapes)
+    late = [shape for shape in frames.shapes if shape[:2] == last]
+    return frames.sample(count, lambda s: _slot_variants(frames, factor, s), late)
+
+
+def class_frames(frames: Frames, segments: list[str], count: int) -> list[list[Frame]]:
+    """For each frame, every one of these segments in the target's slot, each with its control."""
+
+    def make(stimulus: Stimulus) -> list[Frame] | None:
+        control, found = frames.random.choice(frames.controls), []
+        for segment in segments:
+            syllables = substitute(stimulus.syllables, stimulus.site.target, segment)
+            trigger = frames.trigger(syllables, ordinary=False)
+            partner = trigger and frames.stimulus(
+                *frames.with_control(trigger, control), ordinary=False
+            )
+            if not (trigger and partner and trigger.site == stimulus.site):
+                return None
+            found.append(Frame(trigger, partner))
+        if (key := found[0].trigger.word) in used:  # Two words may differ in their target alone.
+            return None
+        used.add(key)
+        return found
+
+    used: set[str] = set()
+    frames.restart("class")
+    return frames.sample(count, make)

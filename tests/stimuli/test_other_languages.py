@@ -1,0 +1,33 @@
+"""Frames outside Korean are words that the language allows."""
+
+import random
+from pathlib import Path
+
+import g2p
+
+PLURAL = """
+name: plural
+trigger: {position: coda, segments: [b, d, n], side: left}
+target: {position: coda, segments: [s]}
+change: {s: z}
+controls: [p, t]
+factors: {syllable_count: syllable_count, site_position: site_position}
+"""
+
+
+def test_a_final_cluster_stays_final(tiny):
+    draw, rows = random.Random(0), {}
+    while len(rows) < 2500:
+        stem = "".join(
+            draw.choice("bdptmnl") + draw.choice("aeiou") for _ in range(draw.choice((1, 2, 2)))
+        )
+        word = stem + draw.choice("bdnpt") + draw.choice(("", "s"))
+        rows[word] = word[:-1] + "z" if word[-2:] in ("bs", "ds", "ns") else word
+    Path("pairs.tsv").write_text("".join(f"{w}\t{' '.join(sr)}\n" for w, sr in rows.items()))
+    Path("plural.yaml").write_text(PLURAL)
+    options = ["data.train=pairs.tsv", "data.max_words=null", "train.epochs=6"]
+    study = g2p.analyze(g2p.train("quick", [*tiny, *options]).folder, "plural.yaml", frames=60)
+    assert {row["word"].index("s") - len(row["word"]) for row in study.tables["items"]} == {-1}
+    assert study.summary["behaviour"]["trigger_free_rate"] > 0.97
+    assert study.summary["natural_class"]["verdict"] is None
+    assert "class" not in str(study)
