@@ -2,7 +2,7 @@
 
 Every seed sees the same words, so a mean has two sources of error: other seeds might have been
 trained, and other words drawn. Each source gets Student's t with its own degrees of freedom, and
-the two half-widths add in squares (Banerjee 1961). Pooled degrees of freedom, or a bootstrap over
+the two half-widths add in squares. Pooled degrees of freedom, or a bootstrap over
 seeds, would give intervals that are far too short with a handful of seeds.
 """
 
@@ -84,7 +84,7 @@ def _over_words(values: Array, padding: Sequence[float]) -> tuple[float, Array]:
     """The centre of the interval, and the error that the choice of words adds to the seeds'.
 
     When all of twelve words agree, their variance is 0, but the thirteenth may yet differ. So a
-    rate's interval is worked out with a few extreme words added (Agresti and Coull 1998).
+    rate's interval is worked out with a few extreme words added, as Agresti and Coull's is.
     """
     (seeds, words), means = values.shape, np.append(values.mean(0), padding)
     if len(means) < 2:
@@ -132,7 +132,7 @@ def contrast(first: Array, second: Array, paired: bool, scale: Scale = "any") ->
         centre, words = a - b, [a_error, b_error]
     means = first.mean(1), second.mean(1)
     seeds = _over_seeds(means[0] - means[1])
-    if scale != "any":  # From each side's own reach, as Newcombe (1998) joins paired intervals.
+    if scale != "any":  # From each side's own reach, as in Newcombe's interval for paired rates.
         x, y = _over_bounded_seeds(first), _over_bounded_seeds(second)[::-1]
         squares = x**2 + y**2 - 2 * np.nan_to_num(pearson(*means)) * x * y
         seeds = np.maximum(seeds, np.sqrt(squares.clip(min=0)))
