@@ -16,7 +16,7 @@ import torch
 import g2p
 from benchmarks.common import NUNCHI, alternate, print_ratio, run, sigmorphon, timed
 from benchmarks.fairseq_peer import Fairseq
-from g2p import hardware
+from g2p import devices, hardware
 from g2p.models.linear import Linear
 from g2p.models.probe import NO_PROBE, Probe
 
@@ -72,7 +72,7 @@ def training(args: argparse.Namespace, folder: Path) -> None:
     speed, memory = (
         {name: [row[n] for row in rows] for name, rows in found.items()} for n in (0, 1)
     )
-    precision = hardware.choose_dtype("auto", torch.device("cpu"))
+    precision = devices.choose_dtype("auto", torch.device("cpu"))
     print_ratio(f"training words/s in {precision}, over fairseq", speed["auto"], speed["fairseq"])
     print_ratio("training words/s in float32, over fairseq", speed["float32"], speed["fairseq"])
     print_ratio(

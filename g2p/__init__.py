@@ -15,7 +15,10 @@ from g2p.errors import NunchiError
 from g2p.version import VERSION
 
 if TYPE_CHECKING:
-    from g2p.model import Model, Prediction
+    import torch
+
+    from g2p.model import Model
+    from g2p.phrases import Prediction
     from g2p.study import Study, analyze
     from g2p.training.start import train
 
@@ -23,7 +26,7 @@ __version__ = VERSION
 __all__ = ["Model", "NunchiError", "Prediction", "Study", "analyze", "load", "train"]
 _HOMES = {
     "Model": "model",
-    "Prediction": "model",
+    "Prediction": "phrases",
     "Study": "study",
     "analyze": "study",
     "train": "training.start",
@@ -36,7 +39,7 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f"g2p.{_HOMES[name]}"), name)
 
 
-def load(run: str | Path | None = None, device: str = "auto") -> "Model":
+def load(run: str | Path | None = None, device: "str | torch.device" = "auto") -> "Model":
     """Load a run folder, one seed's folder, `bundled:default` or `bundled:cross-only`.
 
     With no run, it is the newest finished one under runs/, else `bundled:default`.

@@ -12,6 +12,7 @@ from typing import Any, TextIO
 from g2p.errors import NunchiError
 
 MAX_BYTES = 256 << 20
+_ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252", "cp932"]
 
 
 def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
@@ -30,31 +31,42 @@ def open_text(path: str | Path, limit: int = MAX_BYTES) -> TextIO:
     from charset_normalizer import from_bytes
 
     raw = read_bytes(path, limit)
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=10).best()
+    # The likeliest, but UTF-8 first: the library finds IPA odd, and would take it for Japanese.
+    matches = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=10)
+    match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
     if match is None:
-        raise NunchiError(f"{path} is not UTF-8, UTF-16 or CP949 text. Save it as UTF-8.")
+        raise NunchiError(f"{path} is not text in an encoding that Nunchi knows. Save it as UTF-8.")
     return io.TextIOWrapper(io.BytesIO(raw), encoding=match.encoding, newline="")
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which then replaces `path` in one step.
+def replacing(*paths: Path) -> Iterator[list[Path]]:
+    """Files to write, which replace `paths` only once all of them are on the disk.
 
-    So a crash or a full disk leaves the old file intact.
+    So a crash or a full disk leaves the old files intact.
     """
-    partial = path.with_name(path.name + ".partial")
+    partials = [path.with_name(path.name + ".partial") for path in paths]
     try:
-        yield partial
-        with open(partial, "r+b") as file:
-            os.fsync(file.fileno())
-        partial.replace(path)
+        yield partials
+        for partial in partials:
+            with open(partial, "r+b") as file:
+                os.fsync(file.fileno())
+        for partial, path in zip(partials, paths, strict=True):
+            partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        for partial in partials:
+            partial.unlink(missing_ok=True)
+
+
+def write_together(files: Mapping[Path, str | bytes]) -> None:
+    with replacing(*files) as partials:
+        for partial, content in zip(partials, files.values(), strict=True):
+            partial.parent.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
-    with replacing(path) as partial:
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+    write_together({path: content})
 
 
 def write_new(files: Mapping[Path, str]) -> None:
@@ -62,9 +74,7 @@ def write_new(files: Mapping[Path, str]) -> None:
     for path, text in files.items():
         if path.exists() and path.read_bytes() != text.encode():
             raise NunchiError(f"{path} exists. Choose another place, or remove it first.")
-    for path, text in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, text)
+    write_together(files)
 
 
 def write_json(path: Path, value: Any, indent: int | None = 1) -> None:

@@ -1,4 +1,4 @@
-"""Choosing the device and precision, and spreading work over the CPU's cores.
+"""Spreading work over the CPU's cores.
 
 These models are too small for torch's threads, which meet after every operation and stall when
 another program takes a core. Each core gets a whole task on one thread instead.
@@ -16,30 +16,11 @@ from typing import TypeVar
 
 import torch
 
-from g2p.errors import NunchiError
-
 T = TypeVar("T")
 R = TypeVar("R")
 # M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD. Left alone, glibc hands each batch's memory
 # back to the system, and every page must be faulted in again.
 _MALLOC = {-1: 128 << 20, -2: 64 << 20, -3: 30 << 20}
-
-
-def choose_device(name: str = "auto") -> torch.device:
-    if name == "cuda" and not torch.cuda.is_available():
-        raise NunchiError("CUDA was asked for, but torch finds no GPU. Use the device 'auto'.")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
-
-
-def choose_dtype(name: str, device: torch.device) -> torch.dtype:
-    """`auto` is bf16 only where the hardware has it: emulated, it is slower than float32."""
-    if name != "auto":
-        return torch.bfloat16 if name == "bf16" else torch.float32
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
 
 
 @cache

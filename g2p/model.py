@@ -1,35 +1,37 @@
 """A trained model, as users hold it."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from g2p import hardware, runs
+import torch
+
+from g2p import devices, hardware, phrases, runs
 from g2p.attention import WordAttention
+from g2p.config import DataConfig, parse_columns
+from g2p.corpus.cells import clean
 from g2p.corpus.corpus import Corpus, forward_scheme
-from g2p.corpus.pairs import Pair, read_pairs, read_pronunciations
-from g2p.corpus.tables import clean
+from g2p.corpus.forms import Cut, read_pronunciations, unwrap
+from g2p.corpus.pairs import Pair, read_pairs
+from g2p.corpus.tables import UNDERLYING, WORD, Chosen
 from g2p.corpus.views import reverse_pairs
 from g2p.decoding.transducer import Transducer
 from g2p.errors import NunchiError
 from g2p.files import read_json
 from g2p.models.network import Network
-from g2p.phonology import notations
+from g2p.newest import Run, open_run
+from g2p.phonology import ipa, notations
 from g2p.phonology.hangul import to_hangul
 from g2p.phonology.notations import Notation
 from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import Form
+from g2p.phrases import Prediction
 from g2p.tensorfile import read_tensors
 
+log = logging.getLogger(__name__)
 MAX_BEAM = 200
-
-
-class Prediction(NamedTuple):
-    input: str
-    ur: str
-    sr: str
-    logprob: float  # The natural log of the probability of the model's output.
 
 
 def _as_list(words: str | Iterable[str]) -> list[str]:
@@ -39,12 +41,13 @@ def _as_list(words: str | Iterable[str]) -> list[str]:
 class Model:
     """The seeds of one run. They predict as an ensemble, and are analysed one by one."""
 
-    def __init__(self, run: str | Path | None = None, device: str = "auto") -> None:
-        self.name = runs.name_of(run)
-        self.seeds = runs.read_run(self.name)
+    def __init__(
+        self, run: str | Path | Run | None = None, device: str | torch.device = "auto"
+    ) -> None:
+        self.name, self.seeds = run if isinstance(run, Run) else open_run(run)
         first = self.seeds[0]
         self.config, self.scheme = first.config, first.scheme
-        self.device = hardware.choose_device(device)
+        self.device = devices.choose_device(device)
         with hardware.one_thread():
             networks = [self._network(seed) for seed in self.seeds]
         self.transducer = Transducer(networks, first.source, first.target)
@@ -54,13 +57,18 @@ class Model:
 
     def _network(self, seed: runs.Seed) -> Network:
         network = seed.untrained().to(self.device)
-        network.load_state_dict(read_tensors(seed.folder / runs.WEIGHTS, network.state_dict())[0])
+        network.load_state_dict(read_tensors(seed.folder / runs.WEIGHTS, network.state_dict()))
         return network
 
     @cached_property
     def corpus(self) -> Corpus:
         """The pairs that the model was trained, tuned and tested on."""
         return self.seeds[0].corpus()
+
+    @property
+    def identity(self) -> list[tuple[int, str]]:
+        """What tells these seeds from any others, whatever their folder is called."""
+        return [(seed.number, seed.weights_checksum) for seed in self.seeds]
 
     def notation(self, name: str, default: Notation) -> Notation:
         """Check that the model can use this notation."""
@@ -71,6 +79,17 @@ class Model:
                 "notation out."
             )
         return notations.check(name)
+
+    @property
+    def word_headers(self) -> tuple[str, ...]:
+        """Of a table's `word` and `UR`, a model that reads segments takes the UR."""
+        return (
+            WORD if self.scheme.script in ("hangul", "letters") else ("input", *UNDERLYING, *WORD)
+        )
+
+    def reading(self, columns: Chosen, **changes: Any) -> DataConfig:
+        """How to read another pair file: as the training file was, but for its columns."""
+        return self.config.data.model_copy(update={"columns": parse_columns(columns), **changes})
 
     def require_transducer(self) -> None:
         if not self.transducer.predicts:
@@ -93,7 +112,11 @@ class Model:
         """A form that the model could give: an SR, or a UR if it was trained in reverse."""
         if self.config.data.reverse:
             return self._forward_scheme.underlying(notations.read(clean(text), notation))
-        form, *others = read_pronunciations(clean(text), self.scheme.script, notation)
+        text, symbols = clean(text), self.transducer.target.ids
+        cut: Cut = "hangul" if self.scheme.script == "hangul" else "spaced"
+        if cut == "spaced" and " " not in text and unwrap(text) not in symbols:
+            cut = "tied-ipa" if ipa.has_ties("".join(symbols)) else "ipa"
+        form, *others = read_pronunciations(text, cut, notation)
         if others:
             raise NunchiError("give each variant a row of its own")
         return form
@@ -121,14 +144,15 @@ class Model:
         notation: str = "ipa",
         input_notation: str = "hangul",
     ) -> list[list[Prediction] | NunchiError]:
-        """For each word, its `n` likeliest outputs or the reason why it cannot be read."""
+        """For each word or phrase, its `n` likeliest outputs, or why it cannot be read."""
         if not (1 <= n <= MAX_BEAM and 1 <= beam <= MAX_BEAM):
             raise NunchiError(f"The beam and the number of outputs must be from 1 to {MAX_BEAM}.")
         self.require_transducer()
         written, typed = self.notation(notation, "ipa"), self.notation(input_notation, "hangul")
+        lines = {line: self._parts(line, typed) for line in words}
         results: dict[str, list[Prediction] | NunchiError] = {}
         readable = {}
-        for word in dict.fromkeys(words):
+        for word in dict.fromkeys(p.text for parts in lines.values() for p in parts if p.is_word):
             try:
                 readable[word] = self._read(word, typed)
             except NunchiError as error:
@@ -138,7 +162,19 @@ class Model:
             results[word] = [
                 self._prediction(word, *reading, *found, written) for found in hypotheses
             ]
-        return [results[word] for word in words]
+        for line, parts in lines.items():
+            if line not in results:
+                found = [results[part.text] if part.is_word else part.text for part in parts]
+                results[line] = phrases.join(line, found, n, written not in ("hangul", "yale"))
+        return [results[line] for line in words]
+
+    def _parts(self, line: str, notation: Notation) -> list[phrases.Part]:
+        """Where spaces part the segments, a line is one word. So is one that holds no word."""
+        if line.isalpha() or notation != "hangul" or self.scheme.script == "segments":
+            return [phrases.Part(True, line)]
+        symbols = ["*", "-"] if self.scheme.script == "hangul" else self.transducer.source.symbols
+        parts = phrases.split(clean(line), "".join(symbols))
+        return parts if parts[1:] else [phrases.Part(True, line)]
 
     def nbest(
         self,
@@ -232,6 +268,7 @@ class Model:
         split: str = "test",
         beam: int = 1,
         skip_bad_rows: bool = False,
+        columns: Chosen | None = None,
     ) -> dict[str, Any]:
         """Error rates, in percent, on a pair file or on the run's own `test` or `dev` split."""
         from g2p import evaluation
@@ -241,11 +278,21 @@ class Model:
             raise NunchiError(f"The split must be dev or test, and the beam from 1 to {MAX_BEAM}.")
         pairs: list[Pair] = getattr(self.corpus, split)
         if data is not None:
-            scheme, notation = self._forward_scheme, self.config.data.notation
-            pairs = read_pairs(
-                data, scheme, notation, detect=False, skip_bad_rows=skip_bad_rows
-            ).pairs
-            pairs = reverse_pairs(pairs, scheme) if self.config.data.reverse else pairs
+            scheme, how = (
+                self._forward_scheme,
+                self.reading(columns or {}, skip_bad_rows=skip_bad_rows),
+            )
+            found = read_pairs(data, scheme, how, detect=False)
+            log.info("%s", found.understood)
+            pairs = reverse_pairs(found.pairs, scheme) if self.config.data.reverse else found.pairs
+            source, target = self.transducer.source, self.transducer.target
+            strange = [p for p in pairs if not (source.knows(p.ur) and target.knows(p.sr))]
+            if len(strange) > 0.9 * len(pairs):
+                raise NunchiError(
+                    f"Nearly all words of {data} have symbols that {self.name} never saw, as does "
+                    f"'{strange[0].word}' [{' '.join(strange[0].sr)}]. Is it another language or "
+                    "transcription, or are its columns swapped?"
+                )
         self.transducer.source.warn_of_unknown(pair.ur for pair in pairs)
         predictions = self.transducer.predict([pair.ur for pair in pairs], beam)
         return evaluation.breakdown(pairs, predictions, self.corpus)

@@ -1,11 +1,15 @@
 """Run folders: finding them, and reading what they record. docs/runs.md gives the format."""
 
+import hashlib
+import logging
 from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from g2p import shipped, yamlfile
-from g2p.config import Config
+from g2p.config import LENGTH_KEYS, Config, differences
 from g2p.corpus.corpus import Corpus, restore_corpus
 from g2p.corpus.vocabulary import Vocabulary
 from g2p.errors import NunchiError, suggest
@@ -16,11 +20,26 @@ from g2p.version import VERSION
 if TYPE_CHECKING:
     from g2p.models.network import Network
 
+log = logging.getLogger(__name__)
 FORMAT = 1
 RUNS = Path("runs")
 BUNDLED = "bundled:"
 CONFIG, RECORD, PAIRS = "config.yaml", "run.json", "corpus.json"
 WEIGHTS, METRICS, CHECKPOINT = "model.safetensors", "metrics.json", "checkpoint.safetensors"
+EXTENSION = "extension.safetensors"  # The checkpoint of further steps after a finished run.
+
+
+def _read_config(folder: Path, record: dict[str, Any]) -> Config:
+    """Some keys, such as the heads, change what the weights mean and not their shapes."""
+    config = yamlfile.validate(Config, yamlfile.read(folder / CONFIG), folder / CONFIG)
+    trained = yamlfile.validate(Config, record.get("config", config), folder / RECORD)
+    for key, (old, new) in differences(trained, config).items():
+        if key not in LENGTH_KEYS:
+            raise NunchiError(
+                f"{folder / CONFIG} was edited: {key} is {new}, but the model was trained with "
+                f"{old}. Undo that. To try another value, train a new run."
+            )
+    return config
 
 
 @dataclass
@@ -51,7 +70,7 @@ class Seed:
             return cls(
                 folder,
                 record["seed"],
-                yamlfile.validate(Config, yamlfile.read(folder / CONFIG), folder / CONFIG),
+                _read_config(folder, record),
                 Scheme(**record["scheme"]),
                 Vocabulary(record["source"]),
                 Vocabulary(record["target"]),
@@ -59,6 +78,20 @@ class Seed:
             )
         except (KeyError, TypeError):
             raise NunchiError(f"{folder / RECORD} is damaged. Restore it from a copy.") from None
+
+    @property
+    def is_finished(self) -> bool:
+        return (self.folder / METRICS).exists()
+
+    @cached_property
+    def weights_checksum(self) -> str:
+        try:
+            with open(self.folder / WEIGHTS, "rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        except FileNotFoundError:
+            raise NunchiError(
+                f"{self.folder / WEIGHTS} is missing. Restore it from a copy."
+            ) from None
 
     def untrained(self) -> "Network":
         """The seed's network as it was before training."""
@@ -71,6 +104,9 @@ class Seed:
         return restore_corpus(self.config, read_json(self.folder / PAIRS))
 
     def write(self, corpus_record: dict[str, Any]) -> None:
+        """A finished run keeps its record, and so stays usable, until any further steps end."""
+        if self.is_finished:
+            return
         write_whole(self.folder / CONFIG, yamlfile.dump(self.config))
         write_json(self.folder / PAIRS, corpus_record, indent=None)
         record = {
@@ -81,6 +117,7 @@ class Seed:
             "corpus_checksum": self.corpus_checksum,
             "source": self.source.symbols,
             "target": self.target.symbols,
+            "config": self.config.model_dump(mode="json"),
         }
         write_json(self.folder / RECORD, record, indent=None)  # Last: it marks the run as begun.
 
@@ -89,12 +126,30 @@ def seed_folder(run: Path, seed: int) -> Path:
     return run / f"seed-{seed}"
 
 
-def name_of(run: str | Path | None) -> str:
-    """The run that is meant: by default the newest finished one, else the bundled model."""
-    if run:
-        return str(run)
-    finished = sorted(RUNS.glob(f"**/seed-*/{METRICS}"), key=lambda path: path.stat().st_mtime)
-    return str(finished[-1].parent.parent) if finished else BUNDLED + "default"
+def _check_alike(seeds: list[Seed]) -> None:
+    """Seeds are pooled as draws from one learner, so they must be that, and be different draws."""
+    for first, seed in combinations(seeds, 2):
+        both = f"{first.folder} and {seed.folder}"
+        if first.number == seed.number or first.weights_checksum == seed.weights_checksum:
+            raise NunchiError(f"{both} are copies of one seed. Move one of them out of the run.")
+        causes = [
+            f"{key} ({old} and {new})"
+            for key, (old, new) in differences(first.config, seed.config).items()
+            if key not in LENGTH_KEYS
+        ]
+        if (first.scheme, first.corpus_checksum) != (seed.scheme, seed.corpus_checksum):
+            causes.append("their corpus")
+        if causes:
+            raise NunchiError(
+                f"{both} are not seeds of one run: they differ in {', '.join(causes)}. Give one "
+                "seed's folder, or move them into two runs."
+            )
+    if len(lengths := {(s.config.train.epochs, s.config.train.min_steps) for s in seeds}) > 1:
+        log.warning(
+            "The seeds of %s were trained for different lengths (%s epochs), which pooling hides.",
+            seeds[0].folder.parent,
+            " and ".join(f"{epochs:g}" for epochs, _ in sorted(lengths)),
+        )
 
 
 def read_run(name: str) -> list[Seed]:
@@ -115,16 +170,5 @@ def read_run(name: str) -> list[Seed]:
         raise NunchiError(
             f"{name} has not finished training. Wait for it, or train on with --resume."
         )
-    first = seeds[0]
-    for seed in seeds:
-        if (seed.scheme, seed.corpus_checksum, seed.config.model, seed.source.symbols) != (
-            first.scheme,
-            first.corpus_checksum,
-            first.config.model,
-            first.source.symbols,
-        ):
-            raise NunchiError(
-                f"{seed.folder} and {first.folder} differ in their model or corpus. "
-                "Give one seed's folder."
-            )
+    _check_alike(seeds)
     return sorted(seeds, key=lambda seed: seed.number)

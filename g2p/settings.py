@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from g2p.config import ColumnChoice
 from g2p.phonology.notations import Notation
 from g2p.phonology.rules import Region
 from g2p.schema import Schema
@@ -18,6 +19,7 @@ class Settings(Schema):
     region: tuple[Region, ...] = ()
     notation: Notation = "ipa"
     input_notation: Notation = "hangul"
+    columns: ColumnChoice = {}
     stimulus_seed: int = Field(default=0, ge=0)
     resamples: int = Field(default=2000, ge=100, le=20000)
     top_k: int = Field(default=3, ge=1, le=20)

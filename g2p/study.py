@@ -18,11 +18,12 @@ from g2p.analysis.experiment import Experiment
 from g2p.analysis.measures import MEASURES
 from g2p.analysis.results import Cells, Columns, RunResults, plain_value, stacked
 from g2p.config import load_rule
-from g2p.corpus.tables import columns_as_csv
+from g2p.corpus.describe import announce
+from g2p.corpus.tidy import columns_as_csv
 from g2p.errors import NunchiError, suggest
 from g2p.files import read_bytes
 from g2p.model import Model
-from g2p.report.folder import write_folder
+from g2p.report.folder import identify, write_folder
 from g2p.report.page import render_page
 from g2p.report.report import Report
 from g2p.report.style import render
@@ -65,8 +66,9 @@ class _Rows(Mapping[str, list[Cells]]):
 class Study:
     """What `analyze` returns. In a notebook it shows its report."""
 
-    def __init__(self, runs: Sequence[RunResults], provenance: Cells) -> None:
-        self.runs, self.provenance = runs, provenance
+    def __init__(self, runs: Sequence[RunResults], provenance: Cells, identity: str) -> None:
+        """`identity` is a checksum of all that the results depend on."""
+        self.runs, self.provenance, self.identity = runs, provenance, identity
         self.rule, self.settings = runs[0].rule, runs[0].settings
         self.report = Report(runs, provenance)
 
@@ -133,7 +135,7 @@ class Study:
             json.dumps(self.summary, ensure_ascii=False, indent=1, allow_nan=False) + "\n"
         )
         files["report.html"] = render_page(self.report, images)
-        write_folder(Path(folder), files)
+        write_folder(Path(folder), files, "report", self.identity)
         return Path(folder) / "report.html"
 
     def _repr_html_(self) -> str:
@@ -155,6 +157,8 @@ def _provenance(
         *(part for model in models for part in ("--run", model.name)),
     ]
     for key, value in settings.model_dump(exclude_defaults=True).items():
+        if isinstance(value, dict):
+            value = tuple(f"{name}={column}" for name, column in value.items())
         values = value if isinstance(value, tuple) else () if value is True else (value,)
         command += [f"--{key.replace('_', '-')}", *map(str, values)]
     described = (
@@ -175,6 +179,11 @@ def _provenance(
         "device": models[0].device.type,
         "stimuli": described,
     }
+
+
+def _announce(models: Sequence[Model]) -> None:
+    for model in {model.seeds[0].corpus_checksum: model for model in models}.values():
+        announce(model.corpus)
 
 
 def _measure(experiment: Experiment, bar: "tqdm[Any]") -> RunResults:
@@ -218,11 +227,16 @@ def analyze(
             m.name: m for m in (m if isinstance(m, Model) else Model(m) for m in given or [None])
         }.values()
     )
+    _announce(models)
     with hardware.one_thread(), _bar("Analysing", 1 + len(MEASURES) * len(models)) as bar:
         design = Designer(models, checked).design(loaded, others, stimuli)
         bar.update()
         results = [_measure(Experiment(each, design), bar) for each in models]
-    study = Study(results, _provenance(models, names, checked, stimuli))
+    provenance = _provenance(models, names, checked, stimuli)
+    identity = identify(
+        [m.identity for m in models], loaded, others, checked, provenance["stimuli"]
+    )
+    study = Study(results, provenance, identity)
     if out is not None:
         study.save(out)
     return study

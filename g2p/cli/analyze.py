@@ -54,6 +54,7 @@ def configure(parser: ArgumentParser) -> None:
         help="draw Grid 1 against Grid 2 for this region too, such as vowel_1, syllable_2 or last",
     )
     common.add_notations(parser)
+    common.add_columns(parser)
     for name, (kind, placeholder, text) in _SETTINGS.items():
         parser.add_argument(
             f"--{name.replace('_', '-')}",
@@ -70,8 +71,11 @@ def _short_name(run: str) -> str:
     return f"{path.parent.name} {path.name}" if path.name.startswith("seed-") else path.name
 
 
-def _folder(args: Namespace, *parts: str) -> Path:
-    return args.out or Path("reports") / re.sub(r"\W+", "-", " ".join(parts)).strip("-")[:80]
+def _folder(args: Namespace, identity: str, *parts: str) -> Path:
+    from g2p.report.folder import free_folder
+
+    name = re.sub(r"\W+", "-", " ".join(parts)).strip("-")[:80]
+    return args.out or free_folder(Path("reports") / name, identity)
 
 
 def _print(study: "Study") -> None:
@@ -84,8 +88,8 @@ def _draw_word(args: Namespace) -> None:
     model, *others = common.open_runs(args.run or [None], args.device)
     if others or args.stimuli:
         raise NunchiError("--word takes one run, and no --stimuli.")
-    from g2p.corpus.tables import as_csv
-    from g2p.report.folder import write_folder
+    from g2p.corpus.tidy import as_csv
+    from g2p.report.folder import identify, write_folder
     from g2p.report.style import render
 
     files: dict[str, str | bytes] = {}
@@ -103,8 +107,9 @@ def _draw_word(args: Namespace) -> None:
             f"{model.name} has no attention to draw. Try --rule, which measures what it has."
         )
     files["attention.csv"] = as_csv(rows)
-    folder = _folder(args, args.word, _short_name(model.name))
-    write_folder(folder, files)
+    identity = identify(model.identity, args.word, args.notation, args.input_notation)
+    folder = _folder(args, identity, args.word, _short_name(model.name))
+    write_folder(folder, files, "word", identity)
     log.info("The figures show seed %d, and the table has every seed.", model.seeds[0].number)
     print(*(folder / name for name in files), sep="\n")
 
@@ -127,7 +132,9 @@ def run(args: Namespace) -> None:
     study = analyze(models, args.rule, stimuli=args.stimuli, **settings)
     variant = Path(args.stimuli).stem if args.stimuli else settings.get("baseline", "")
     report = study.save(
-        _folder(args, rule.name, *(_short_name(model.name) for model in models), variant)
+        _folder(
+            args, study.identity, rule.name, *(_short_name(model.name) for model in models), variant
+        )
     )
     _print(study)
     print(f"\nReport: {report}")

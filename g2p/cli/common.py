@@ -1,6 +1,6 @@
 """Arguments and output that several commands share."""
 
-import logging
+import json
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -10,7 +10,6 @@ from g2p.phonology.notations import NOTATIONS
 if TYPE_CHECKING:
     from g2p.model import Model
 
-log = logging.getLogger(__name__)
 RUN_HELP = (
     "a run folder, one seed's folder, bundled:default or bundled:cross-only "
     "(default: the newest finished run under runs/, else bundled:default)"
@@ -19,7 +18,7 @@ RUN_HELP = (
 
 def add_device(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--device", choices=("auto", "cpu", "cuda"), default="auto", help="default: auto"
+        "--device", default="auto", help="auto (default), cpu, cuda, or one GPU as cuda:1"
     )
 
 
@@ -32,17 +31,38 @@ def add_notations(parser: ArgumentParser) -> None:
     )
 
 
+def add_columns(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--columns",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="NAME=COLUMN",
+        help="which column is which, by header or by number, as in word=UF pronunciation=2",
+    )
+
+
+def columns(items: list[str]) -> dict[str, int | str]:
+    from g2p.config import parse_columns
+
+    return dict(parse_columns(items))
+
+
+def column_overrides(items: list[str]) -> list[str]:
+    """--columns as a config override, with any overrides that follow it on the command line."""
+    others = [item for item in items if "." in item.partition("=")[0] and "=" in item]
+    chosen = columns([item for item in items if item not in others])
+    return others + [f"data.columns={json.dumps(chosen, ensure_ascii=False)}"] * bool(chosen)
+
+
 def open_runs(given: Sequence[str | None], device: str) -> list["Model"]:
     """Name the runs on standard error, and load them. A wrong name fails before torch loads."""
-    from g2p import runs
+    from g2p.newest import open_run
 
-    names = [runs.name_of(run) for run in given]
-    log.info("Run: %s", ", ".join(names))
-    for name in names:
-        runs.read_run(name)
+    found = list(map(open_run, given))
     from g2p.model import Model
 
-    return [Model(name, device) for name in names]
+    return [Model(run, device) for run in found]
 
 
 def print_table(rows: Iterable[Sequence[object]]) -> None:

@@ -28,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--parallel", action="store_true", help="export .ur and .sr files, as fairseq reads"
     )
+    common.add_columns(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
@@ -66,7 +67,7 @@ def run(args: Namespace) -> None:
     from g2p import runs
     from g2p.config import load_config, load_rule, shipped_rules
     from g2p.corpus.corpus import build_corpus
-    from g2p.corpus.describe import describe
+    from g2p.corpus.describe import announce, describe
     from g2p.corpus.export import export
     from g2p.errors import NunchiError
 
@@ -74,7 +75,7 @@ def run(args: Namespace) -> None:
     overrides = [
         item if "=" in item and not Path(item).exists() else f"data.train={item}"
         for item in args.settings
-    ]
+    ] + common.column_overrides(args.columns)
     if sum(item.startswith("data.train=") for item in overrides) > 1 or (args.run and overrides):
         raise NunchiError(
             "Give one pair file, or --run. Further files go in data.dev=FILE and data.test=FILE."
@@ -86,6 +87,7 @@ def run(args: Namespace) -> None:
         if args.run
         else build_corpus(load_config(args.config, overrides))
     )
+    announce(corpus)
     if args.export:
         print(*export(corpus, args.export, args.parallel), sep="\n")
         return

@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--skip-bad-rows", action="store_true", help="go on without rows that cannot be read"
     )
+    common.add_columns(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
     common.add_device(parser)
 
@@ -39,11 +40,15 @@ def _errors(title: str, groups: dict[str, Any]) -> None:
 
 def run(args: Namespace) -> None:
     (model,) = common.open_runs([args.run], args.device)
-    from g2p.corpus.tables import as_csv
+    from g2p.corpus.tidy import as_csv
     from g2p.files import write_new
 
     found = model.evaluate(
-        args.data, split=args.split, beam=args.beam, skip_bad_rows=args.skip_bad_rows
+        args.data,
+        split=args.split,
+        beam=args.beam,
+        skip_bad_rows=args.skip_bad_rows,
+        columns=common.columns(args.columns),
     )
     errors = found.pop("errors")
     if args.errors:

@@ -1,13 +1,18 @@
-"""Pronounce words."""
+"""Pronounce words, or phrases word by word."""
 
 import logging
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from g2p.cli import common
+from g2p.cli.output import check_output, row_writer
 from g2p.errors import NunchiError
+
+if TYPE_CHECKING:
+    from g2p.model import Model
 
 log = logging.getLogger(__name__)
 _CHUNK = 16384  # Words in memory at a time.
@@ -35,31 +40,45 @@ def configure(parser: ArgumentParser) -> None:
 def configure_shared(parser: ArgumentParser) -> None:
     parser.add_argument("--run", help=common.RUN_HELP)
     common.add_notations(parser)
+    parser.add_argument(
+        "--output",
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="write this new CSV or TSV file, which Excel opens",
+    )
+    common.add_columns(parser)
     common.add_device(parser)
 
 
-def _words(args: Namespace) -> Iterator[str]:
-    from g2p.corpus.tables import WORD, read_table
+def _words(model: "Model", args: Namespace) -> Iterator[str]:
+    from g2p.corpus.tables import read_list
 
-    rows = read_table(args.input, {"word": WORD}, required=1) if args.input else ()
-    return chain(args.words, (row.cells["word"] for row in rows))
+    yield from args.words
+    if args.input:
+        table = read_list(args.input, "word", model.word_headers, common.columns(args.columns))
+        if table.unused() or table.header:
+            log.info("%s", table.describe())
+        yield from (row.cells["word"] for row in table)
 
 
 def run(args: Namespace) -> int:
     if not (args.words or args.input):
         raise NunchiError("Give words, as in 'nunchi predict 갈등', or a file with --input.")
+    check_output(args.output)
     (model,) = common.open_runs([args.run], args.device)
     from tqdm import tqdm
-
-    from g2p.corpus.tables import as_tsv
 
     if args.notation == "narrow":
         log.info(
             "The allophones of narrow IPA come from fixed rules. The model did not learn them."
         )
-    words, failures = _words(args), 0
+    words, failures = _words(model, args), 0
     rows: list[tuple[object, ...]] = [("input", "ur", "sr", "logprob")]
-    with tqdm(unit=" words", delay=1, disable=not args.input) as bar:
+    with (
+        tqdm(unit=" words", delay=1, disable=not args.input) as bar,
+        row_writer(args.output) as write,
+    ):
         while (chunk := list(islice(words, _CHUNK))) or rows:
             results = model.attempt(
                 chunk,
@@ -76,7 +95,7 @@ def run(args: Namespace) -> int:
                 failures += 1
                 if failures <= _SHOWN:
                     log.error("Cannot read %s.", result)
-            sys.stdout.write(as_tsv(rows))
+            write(rows)
             rows.clear()
             bar.update(len(chunk))
     if failures > _SHOWN:

@@ -1,11 +1,18 @@
 """Give the probability of chosen pronunciations, as a wug test needs."""
 
+import logging
 import math
-import sys
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from g2p.cli import common, predict
+from g2p.cli.output import check_output, row_writer
 from g2p.errors import NunchiError
+
+if TYPE_CHECKING:
+    from g2p.model import Model
+
+log = logging.getLogger(__name__)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -19,25 +26,44 @@ def configure(parser: ArgumentParser) -> None:
     predict.configure_shared(parser)
 
 
-def run(args: Namespace) -> None:
-    (model,) = common.open_runs([args.run], args.device)
-    from g2p.corpus.pairs import COLUMNS, variants
-    from g2p.corpus.tables import as_tsv, read_table
+def _read_file(model: "Model", args: Namespace) -> list[tuple[str, str]]:
+    """Each word with each of its candidates, as `Model.score` takes them."""
+    from g2p.corpus.forms import variants
+    from g2p.corpus.pairs import PairTable
+    from g2p.corpus.tables import describe_problems, read_list
     from g2p.corpus.unpaired import SURFACE_HEADERS
 
-    alone = not model.transducer.predicts  # A language model scores forms that have no word.
-    pairs = (
-        [(form, form) for form in args.forms]
-        if alone
-        else [(args.forms[0], form) for form in args.forms[1:]]
-    )
-    columns = {"pronunciation": SURFACE_HEADERS} if alone else COLUMNS
-    for _, cells, _ in (
-        read_table(args.input, columns, required=1 if alone else 2) if args.input else ()
-    ):
-        pairs += [
-            (cells.get("word", form), form) for form in variants(cells["pronunciation"]) or [""]
-        ]
+    chosen = common.columns(args.columns)
+    if not model.transducer.predicts:
+        forms = read_list(args.input, "pronunciation", SURFACE_HEADERS, chosen)
+        log.info("%s", forms.describe())
+        return [(f, f) for row in forms for f in variants(row.cells["pronunciation"]) or [""]]
+    table = PairTable(args.input, model.reading(chosen, notation=args.input_notation))
+    table.require(model.scheme)
+    log.info("%s", table.describe(model.scheme))
+    pairs, problems = [], []
+    for row in table.rows:
+        try:
+            word, found = table.read(row)
+        except NunchiError as error:
+            problems.append((row.line, str(error)))
+            continue
+        is_cut = table.cut != "hangul" and not model.config.data.reverse
+        texts = map(" ".join, found) if is_cut else variants(row.cells["pronunciation"])
+        pairs += [(word, text) for text in texts]
+        problems += [(row.line, f"{word} has no pronunciation to score")] * (not found)
+    if problems:
+        raise NunchiError(describe_problems(args.input, problems, "Mend these rows."))
+    return pairs
+
+
+def run(args: Namespace) -> None:
+    check_output(args.output)
+    (model,) = common.open_runs([args.run], args.device)
+    pairs = [(args.forms[0], form) for form in args.forms[1:]]
+    if not model.transducer.predicts:  # A language model scores forms that have no word.
+        pairs = [(form, form) for form in args.forms]
+    pairs += _read_file(model, args) if args.input else []
     if not pairs:
         raise NunchiError(
             "Give a word and its candidates, as in 'nunchi score 음월장 으뭘장 으뭘짱', or --input."
@@ -47,4 +73,5 @@ def run(args: Namespace) -> None:
         (*row[:3], round(row.logprob, 4) + 0.0, float(f"{math.exp(row.logprob):.4g}"))
         for row in scored
     ]
-    sys.stdout.write(as_tsv([("input", "ur", "sr", "logprob", "probability"), *rows]))
+    with row_writer(args.output) as write:
+        write([("input", "ur", "sr", "logprob", "probability"), *rows])

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from g2p.cli import common
+
 
 def _seed_or_override(text: str) -> int | str:
     return text if "=" in text else int(text)
@@ -30,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="N",
         help="train one model for each (default: 1)",
     )
+    common.add_columns(parser)
     parser.add_argument("--resume", action="store_true", help="go on from the last checkpoint")
 
 
@@ -39,7 +42,11 @@ def run(args: Namespace) -> None:
     try:
         folder, metrics = train(
             args.config,
-            [*args.overrides, *(item for item in args.seeds if isinstance(item, str))],
+            [
+                *args.overrides,
+                *common.column_overrides(args.columns),
+                *(item for item in args.seeds if isinstance(item, str)),
+            ],
             out=args.out,
             seeds=[item for item in args.seeds if isinstance(item, int)],
             resume=args.resume,

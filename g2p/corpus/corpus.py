@@ -41,6 +41,11 @@ class Corpus:
     def examples(self) -> list[Pair]:
         return self.train + self.derived + self.synthetic
 
+    def leaked(self) -> dict[str, int]:
+        """How many dev and test words are also training words."""
+        trained = {pair.ur for pair in self.examples}
+        return {n: sum(pair.ur in trained for pair in getattr(self, n)) for n in ("dev", "test")}
+
     def vocabularies(self) -> tuple[Vocabulary, Vocabulary]:
         """The symbols of the source and of the target."""
         urs = chain((pair.ur for pair in self.examples), self.unpaired.get("underlying", ()))
@@ -158,13 +163,7 @@ def build_corpus(config: Config) -> Corpus:
     scheme = _scheme(data, "hangul")
     for name in splits.SPLITS:
         if (path := getattr(data, name)) not in (None, LEXICON):
-            files[name] = read_pairs(
-                path,
-                scheme,
-                data.notation,
-                detect=name == "train",
-                skip_bad_rows=data.skip_bad_rows,
-            )
+            files[name] = read_pairs(path, scheme, data, detect=name == "train")
             scheme = files[name].scheme
     own = {name: found.pairs for name, found in files.items()}
     if "train" in own:

@@ -1,15 +1,37 @@
 """What a corpus holds, before anything is trained on it."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain, combinations
 from typing import Any
 
 from g2p.corpus.corpus import Corpus
+from g2p.corpus.forms import DESCRIPTIONS
 from g2p.corpus.sites import find_sites
 from g2p.corpus.splits import SPLITS
 from g2p.phonology.rules import Rule
-from g2p.phonology.segments import Form
+from g2p.phonology.segments import Form, plain
+
+log = logging.getLogger(__name__)
+
+
+def announce(corpus: Corpus) -> None:
+    """Say what was understood, so that a misread file shows before anything rests on it."""
+    for file in corpus.files:
+        log.info("%s", file.understood)
+    lines = [f"The first training words, {DESCRIPTIONS[corpus.scheme.script]}:"]
+    for pair in corpus.train[:3]:
+        srs = " / ".join(map(" ".join, pair.accepted))
+        lines.append(f"  {pair.word}: {' '.join(map(plain, pair.ur))} → {srs}")
+    log.info("%s", "\n".join(lines))
+    leaked = corpus.leaked()
+    log.log(
+        logging.WARNING if any(leaked.values()) else logging.INFO,
+        "%d of the %d dev words and %d of the %d test words are also training words%s.",
+        *(leaked["dev"], len(corpus.dev), leaked["test"], len(corpus.test)),
+        ", so their error rates are too low" * any(leaked.values()),
+    )
 
 
 def describe(corpus: Corpus, rules: Iterable[Rule]) -> dict[str, Any]:

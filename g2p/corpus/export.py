@@ -5,7 +5,7 @@ from pathlib import Path
 
 from g2p.corpus.corpus import Corpus
 from g2p.corpus.pairs import Pair
-from g2p.corpus.tables import as_tsv
+from g2p.corpus.tidy import BOM, delimited
 from g2p.corpus.views import spell_surface
 from g2p.files import write_new
 from g2p.phonology.scheme import Scheme
@@ -14,7 +14,7 @@ from g2p.phonology.scheme import Scheme
 def pair_file(pairs: Sequence[Pair], scheme: Scheme) -> str:
     """TSV that reads back as the same pairs."""
     rows = [(pair.word, spell_surface(sr, scheme)) for pair in pairs for sr in pair.accepted]
-    return as_tsv([("word", "pronunciation"), *rows])
+    return BOM + delimited([("word", "pronunciation"), *rows], "\t")
 
 
 def export(corpus: Corpus, folder: Path, parallel: bool) -> list[Path]:

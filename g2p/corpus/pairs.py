@@ -2,42 +2,44 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from g2p.corpus.tables import WORD, Row, clean, describe_problems, read_table
+from g2p.config import LISTS, DataConfig
+from g2p.corpus import forms
+from g2p.corpus.cells import Sheet, clean, is_number
+from g2p.corpus.tables import (
+    MISSING,
+    PRONUNCIATION,
+    SURFACE,
+    UNDERLYING,
+    WORD,
+    Chosen,
+    Row,
+    Table,
+    describe_problems,
+    header_key,
+    most,
+    read_table,
+)
 from g2p.errors import NunchiError
 from g2p.files import open_text
-from g2p.phonology import notations
-from g2p.phonology.hangul import to_segments
-from g2p.phonology.notations import Notation
-from g2p.phonology.scheme import Scheme, Script, check_length
+from g2p.phonology import ipa, notations
+from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import Form
 
 log = logging.getLogger(__name__)
 COLUMNS = {
     "word": WORD,
-    "pronunciation": (
-        "pronunciation",
-        "pronunciations",
-        "pron",
-        "sr",
-        "surface",
-        "ipa",
-        "phones",
-        "phonemes",
-        "transcription",
-        "target",
-        "output",
-        "발음",
-    ),
+    "pronunciation": PRONUNCIATION,
     "sino_korean": ("sino_korean", "is_hanja"),
+    "frequency": ("frequency", "freq", "count", "빈도"),
 }
-_HANGUL = re.compile("[가-힣]")
-_LONGEST_PHONE = 7
+_NEEDED = ("word", "pronunciation")
 
 
 class Pair(NamedTuple):
@@ -55,116 +57,216 @@ class Pair(NamedTuple):
 class PairFile:
     path: str
     scheme: Scheme
+    understood: str = ""  # Which columns were read, and how they were cut.
     pairs: list[Pair] = field(default_factory=list)
     problems: list[tuple[int, str]] = field(default_factory=list)
-    unknown: int = 0  # Rows with an empty pronunciation.
+    unknown: int = 0  # Rows with no pronunciation.
     duplicates: int = 0
 
 
-def _parallel_rows(source: str, target: str) -> Iterator[Row]:
-    for line, cells in enumerate(zip_longest(open_text(source), open_text(target)), 1):
-        word, pronunciation = (clean(cell or "") for cell in cells)
-        if bool(word) != bool(pronunciation):
+def _parallel(source: str, target: str) -> Table:
+    rows = []
+    for line, texts in enumerate(zip_longest(open_text(source), open_text(target)), 1):
+        cells = [clean(text or "") for text in texts]
+        if any(cells) and not all(cells):
             raise NunchiError(
                 f"Line {line} is empty or missing in one of {source} and {target}. "
                 "Parallel files must match line by line."
             )
-        if word:
-            yield Row(line, {"word": word, "pronunciation": pronunciation})
+        rows += [(line, cells)] * all(cells)
+    where = {name: index for index, name in enumerate(_NEEDED)}
+    return Table(f"{source},{target}", Sheet(rows, separator="parallel files"), rows, where=where)
 
 
-def _script(path: str | Path, rows: list[Row]) -> Script:
-    """What most of the file is: Hangul pairs, spellings with phones, or spaced symbols."""
-    known = [row.cells for row in rows if row.cells["pronunciation"]]
-    if 2 * sum(bool(_HANGUL.search(cells["pronunciation"])) for cells in known) > len(known):
-        return "hangul"
-    words, phones = (
-        2 * sum(" " in cells[name] for cells in known) > len(known)
-        for name in ("word", "pronunciation")
-    )
-    if words and not phones:
+def _guess(table: Table) -> dict[str, int]:
+    """With no header, the first two columns that are not numbers, unless others might be meant."""
+    if len({len(cells) for _, cells in table.rows}) > 1:  # An aligner gives numbers for some words.
+        for _, cells in table.rows:
+            cells[1:] = sorted(cells[1:], key=is_number)
+    texts, filled = table.text_columns(), table.filled()
+    if texts == filled[1:2]:  # The words are numerals.
+        texts = filled[:2]
+    if len(texts) < 2:
         raise NunchiError(
-            f"In {path} the words have spaces and the pronunciations have none. Are the "
-            "columns swapped?"
+            f"{table.path} holds no pairs: it has {'words' if texts else 'numbers'} but no "
+            "pronunciations. A pair file has a column of each, and 'nunchi predict --input' takes "
+            "a plain list."
         )
-    return "segments" if words else "letters"
+    word, *others = texts
+    likely = [
+        index
+        for index in others
+        if forms.is_pronunciation(
+            [(c[word], c[index]) for _, c in table.rows if any(c[index : index + 1])]
+        )
+    ]
+    if others[1:] and likely != others[:1]:
+        raise table.ambiguous("it has no header, and more than two columns of text", _NEEDED)
+    counts = [i for i in filled if i > word and i not in texts]
+    frequency = {"frequency": counts[0]} if len(counts) == 1 else {}
+    return {"word": word, "pronunciation": others[0]} | frequency
 
 
-def variants(cell: str) -> list[str]:
-    return list(filter(None, (part.strip("[] ") for part in cell.split("/"))))
+def _table(path: str | Path, chosen: Chosen) -> Table:
+    source, comma, target = str(path).partition(",")
+    if comma and not Path(path).exists():
+        return _parallel(source, target)
+    table = read_table(path, COLUMNS, 2, chosen, _guess)
+    if table.header and "word" not in chosen:  # Beside a UR and an SR, "word" may be a gloss.
+        keys = list(map(header_key, table.header[1]))
+        urs = [
+            n for n, key in enumerate(keys) if key in UNDERLYING and n not in table.where.values()
+        ]
+        if urs and keys[table.where["pronunciation"]] in SURFACE and "input" not in keys:
+            table.where["word"] = urs[0]
+    return table
 
 
-def read_pronunciations(cell: str, script: Script, notation: Notation = "hangul") -> list[Form]:
-    """The forms in one cell. `/` separates variants, and Hangul drops its length marks."""
-    forms = []
-    for variant in variants(cell):
-        if script == "hangul":
-            spoken = notations.read(re.sub("[ː:]", "", variant), notation)
-            forms.append(check_length(to_segments(re.sub(r"[\s-]", "", spoken))))
-            continue
-        phones = check_length(tuple(variant.split()))
-        if max(map(len, phones)) > _LONGEST_PHONE or _HANGUL.search(variant):
-            raise NunchiError(f"'{variant[:40]}' is not phones with spaces between them")
-        forms.append(phones)
-    if not forms:
-        raise NunchiError(f"'{cell[:40]}' holds no pronunciation")
-    return forms
+class PairTable:
+    """A pair file whose form has been decided. `data` holds any choice that the user made."""
+
+    def __init__(self, path: str | Path, data: DataConfig) -> None:
+        self.path, self.notation = path, data.notation
+        self.table = table = _table(path, {k: v for k, v in data.columns.items() if k not in LISTS})
+        self.rows = list(table)
+        known = [row.cells for row in self.rows if row.cells["pronunciation"] not in MISSING]
+        if not known:
+            raise NunchiError(
+                f"{path} holds no pairs. It needs two columns: word and pronunciation."
+            )
+        words, cells = ([row[name] for row in known] for name in _NEEDED)
+        self.words, self.is_wrapped = set(words), most(forms.unwrap(w) != w for w in words)
+        words = list(map(self._word, words))
+        self.is_guessed = data.cut_pronunciations == "auto" and data.notation == "hangul"
+        self.cut: forms.Cut = "hangul"
+        if data.notation == "hangul":
+            self.cut = forms.pronunciation_cut(cells, words, data.cut_pronunciations)
+        word_key, key = (header_key(table.title(table.where[name])) for name in _NEEDED)
+        self.cut = "cldf" if (key, self.cut) == ("segments", "spaced") else self.cut
+        self.script = Scheme().script
+        if self.cut != "hangul":
+            count = str.split if self.cut in ("spaced", "cldf") else ipa.segments
+            lengths = [len(count((forms.variants(cell) or [""])[0])) for cell in cells]
+            is_ur = self.is_wrapped or word_key in UNDERLYING
+            self.script = forms.word_script(words, lengths, is_ur, data.cut_words)
+        self.symbols = Counter(symbol for cell in cells for symbol in cell.split() if " " in cell)
+        if self.is_guessed:
+            self._check(words, cells, is_placed=bool(table.header or data.columns or data.reverse))
+
+    def _check(self, words: list[str], cells: list[str], is_placed: bool) -> None:
+        table, option = (
+            self.table,
+            "If they are meant, set data.cut_pronunciations=spaced (or ipa).",
+        )
+        name = table.name(table.where["pronunciation"])
+        if most(map(is_number, cells)):
+            raise NunchiError(
+                f"{self.path}: {name} holds numbers, and not pronunciations. Choose another with "
+                f"--columns pronunciation=N. {option}"
+            )
+        # X-SAMPA has a ? too, but not in so many words.
+        lost, encoding = sum("?" in cell for cell in cells), table.sheet.encoding
+        is_ascii = encoding == "ascii" or encoding == "utf_8" and "".join(words + cells).isascii()
+        if lost and (encoding.startswith("cp") or (is_ascii and 3 * lost > len(cells))):
+            raise NunchiError(
+                f"{self.path}: the ?s in {lost:,} pronunciations seem to be IPA symbols that were "
+                f"lost when the file was saved. Save it again as 'CSV UTF-8' or xlsx. {option}"
+            )
+        is_swapped = self.script == "segments" and self.cut != "spaced" and not is_placed
+        if is_swapped or (self.cut == "hangul" and not most(map(forms.HANGUL.search, words))):
+            raise table.ambiguous(
+                "its columns seem swapped, or are not a word and its sounds", _NEEDED
+            )
+
+    def _word(self, cell: str) -> str:
+        # CMUdict numbers a word's further pronunciations.
+        if (base := re.sub(r"\([0-9]+\)$", "", cell)) in self.words:
+            cell = base
+        return forms.unwrap(cell) if self.is_wrapped else cell
+
+    def require(self, scheme: Scheme) -> None:
+        """Refuse a file of another kind than a model's, or than its training file."""
+        kinds = {"hangul": "Hangul pairs", "segments": "spaced symbols and their pronunciations"}
+        own, other = (
+            kinds.get(s, "spellings and their phones") for s in (self.script, scheme.script)
+        )
+        if own != other:
+            hint = " For Korean in another notation, give that notation." * (
+                scheme.script == "hangul"
+            )
+            raise NunchiError(f"{self.path} holds {own}, but the model is one of {other}.{hint}")
+
+    def read(self, row: Row) -> tuple[str, list[Form]]:
+        """The word as it is written, and its pronunciations. An unknown one gives none."""
+        word, cell = row.cells["word"], row.cells["pronunciation"]
+        if "\n" in word + cell:
+            raise NunchiError("a quote opens here and does not close on this line")
+        if row.width == 1 and re.search(r"[\s,;]", word):
+            raise NunchiError(f"'{word[:40]}' is one cell; use one separator throughout")
+        if cell in MISSING:
+            return word, []
+        if self.is_guessed and is_number(cell):
+            raise NunchiError(f"'{cell[:40]}' is a number, and not a pronunciation")
+        found = forms.read_pronunciations(cell, self.cut, self.notation)
+        is_run = self.is_guessed and self.cut == "spaced" and found == [(cell,)] and cell.islower()
+        if is_run and cell not in self.symbols and len(ipa.segments(cell)) > 2:
+            raise NunchiError(f"'{cell[:40]}' has no spaces between its phones, as the others do")
+        return self._word(word), found
+
+    def describe(self, scheme: Scheme) -> str:
+        how = {
+            "word": forms.DESCRIPTIONS[scheme.script],
+            "pronunciation": forms.DESCRIPTIONS[self.cut],
+            "frequency": "though every word counts once",
+        }
+        return self.table.describe(how)
+
+
+def _entries(table: PairTable, found: PairFile) -> Iterator[tuple[str, Form, list[Form]]]:
+    for row in table.rows:
+        try:
+            word, pronunciations = table.read(row)
+            found.unknown += not pronunciations
+            if pronunciations:
+                word = notations.read(word, table.notation)
+                if row.cells.get("sino_korean", "").casefold() in ("1", "true", "yes"):
+                    word = "*" + word.removeprefix("*")
+                yield word, found.scheme.underlying(word), pronunciations
+        except NunchiError as error:
+            found.problems.append((row.line, str(error)))
 
 
 def read_pairs(
-    path: str | Path,
-    scheme: Scheme,
-    notation: Notation = "hangul",
-    *,
-    detect: bool = True,
-    skip_bad_rows: bool = False,
+    path: str | Path, scheme: Scheme, data: DataConfig, *, detect: bool = True
 ) -> PairFile:
     """Read a table, or parallel files given as `SOURCE,TARGET`. Rows of one word are merged.
 
     With `detect`, the file decides the scheme's script. In any other notation than Hangul, both
     columns are Korean.
     """
-    source, comma, target = str(path).partition(",")
-    if comma and not Path(path).exists():
-        rows = list(_parallel_rows(source, target))
-    else:
-        rows = list(read_table(path, COLUMNS, required=2))
-    detect = detect and notation == "hangul"
-    found = PairFile(str(path), replace(scheme, script=_script(path, rows)) if detect else scheme)
-    pairs: dict[str, Pair] = {}
-    for line, cells, width in rows:
-        word, cell = cells["word"], cells["pronunciation"]
-        try:
-            if "\n" in word + cell:
-                raise NunchiError("a quote opens here and does not close on this line")
-            if width == 1 and re.search(r"[\s,;]", word):
-                raise NunchiError(f"'{word[:40]}' is one cell; use one separator throughout")
-            if not cell:
-                found.unknown += 1
-                continue
-            word = notations.read(word, notation)
-            if cells.get("sino_korean", "").casefold() in ("1", "true", "yes"):
-                word = "*" + word.removeprefix("*")
-            ur = found.scheme.underlying(word)
-            forms = read_pronunciations(cell, found.scheme.script, notation)
-        except NunchiError as error:
-            found.problems.append((line, str(error)))
-            continue
+    table = PairTable(path, data)
+    scheme = replace(scheme, script=table.script) if detect else scheme
+    table.require(scheme)
+    found, pairs = PairFile(str(path), scheme, table.describe(scheme)), dict[str, Pair]()
+    for word, ur, pronunciations in _entries(table, found):
         earlier = pairs[word].accepted if word in pairs else ()
-        found.duplicates += set(forms) <= set(earlier)
-        first, *others = dict.fromkeys([*earlier, *forms])
+        found.duplicates += set(pronunciations) <= set(earlier)
+        first, *others = dict.fromkeys([*earlier, *pronunciations])
         pairs[word] = Pair(word, ur, first, tuple(others))
     found.pairs = list(pairs.values())
-    if found.problems and not (skip_bad_rows and pairs):
+    if 2 * len(found.problems) > len(table.rows) or not pairs:  # Skipping would hide the cause.
+        mend = (
+            "That is most of the file, so its form may have been "
+            f"misunderstood.\n{found.understood}\nChoose other columns with --columns, or set "
+            "data.notation, data.cut_words or data.cut_pronunciations."
+        )
+        raise NunchiError(describe_problems(path, found.problems, mend))
+    if found.problems and not data.skip_bad_rows:
         mend = (
             "Mend these rows, or go on without them with data.skip_bad_rows=true "
             "(in evaluate, --skip-bad-rows)."
         )
-        if found.problems[0][0] == rows[0].line:
-            mend += " If the first is a header, name its columns 'word' and 'pronunciation'."
         raise NunchiError(describe_problems(path, found.problems, mend))
-    if not pairs:
-        raise NunchiError(f"{path} holds no pairs. It needs two columns: word and pronunciation.")
     if found.problems or found.unknown:
         message = "%s: left out %d unreadable rows, and %d with no pronunciation."
         log.warning(message, path, len(found.problems), found.unknown)

@@ -1,50 +1,41 @@
-"""The one reader of TSV, CSV and xlsx files as people save them, and the writer of tables."""
+"""Which column of a table is which: by its header, by the user's choice, or by what it holds."""
 
-import csv
-import io
-import logging
 import re
-import unicodedata
-import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from g2p.errors import NunchiError
-from g2p.files import MAX_BYTES, open_text, read_bytes
+from g2p.corpus.cells import LOOKAHEAD, Line, Sheet, is_number, read_cells
+from g2p.errors import NunchiError, suggest
 
-log = logging.getLogger(__name__)
+Columns = Mapping[str, Sequence[str]]  # For each column, the headers that name it, best first.
+Chosen = Mapping[str, str | int]  # The user's choice: a header, or a number from 1.
 
-# For each column, the headers that name it.
-Columns = Mapping[str, Sequence[str]]
-
+UNDERLYING = ("ur", "uf", "underlying", "underlying_form", "underlying_representation", "기저형")
 WORD = (
-    "word",
-    "words",
-    "input",
-    "spelling",
-    "orthography",
-    "headword",
-    "stimulus",
-    "hangul",
-    "source",
-    "grapheme",
-    "graphemes",
-    "ur",
-    "item",
-    "단어",
-    "표제어",
-    "표기",
-    "낱말",
+    *("word", "words", "input", "spelling", "orthography", "headword", "stimulus", "hangul"),
+    *(
+        "grapheme",
+        "graphemes",
+        *UNDERLYING,
+        "단어",
+        "표제어",
+        "표기",
+        "낱말",
+        "form",
+        "item",
+        "source",
+    ),
 )
-_FORMULA = ("=", "+", "-", "@", "\t", "\r")
-_LABEL = re.compile("[A-Za-z_]{2,}")
-_NEEDS_QUOTES = re.compile('[,"\r\n]')
-_BLOCK = 20_000  # Rows written at a time.
-_LOOKAHEAD = 30
-_INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u2060"))
+SURFACE = ("sr", "sf", "surface", "surface_form", "surface_representation", "표면형")
+PRONUNCIATION = (
+    *("pronunciation", "pronunciations", "pron", *SURFACE, "ipa", "phones", "phonemes"),
+    *("transcription", "segments", "target", "output", "발음"),
+)
+# What R, Excel and databases write in an empty cell.
+MISSING = frozenset(("", "NA", "N/A", "n/a", "NaN", "NULL", "#N/A", "#VALUE!", "#REF!", "#NAME?"))
+_ENCODINGS = {"ascii": "UTF-8", "utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "Shift JIS"}
 
 
 class Row(NamedTuple):
@@ -53,111 +44,247 @@ class Row(NamedTuple):
     width: int = 0  # The cells that the row had, empty ones included.
 
 
-def clean(cell: str) -> str:
-    text = unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).strip()
-    return (
-        text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA) else text
-    )  # See as_text.
+def most(flags: Iterable[object]) -> bool:
+    found = list(map(bool, flags))
+    return 2 * sum(found) > len(found)
 
 
-def _sheet_rows(path: str | Path) -> Iterator[tuple[int, list[str]]]:
-    import openpyxl
-
-    raw = io.BytesIO(read_bytes(path))
-    try:
-        if sum(member.file_size for member in zipfile.ZipFile(raw).infolist()) > MAX_BYTES:
-            raise NunchiError(f"{path} unpacks to over {MAX_BYTES >> 20} MB. Split it.")
-        book = openpyxl.load_workbook(raw, read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, OSError):
-        raise NunchiError(f"{path} is not an xlsx workbook. Save it as xlsx or CSV.") from None
-    sheets = [
-        sheet
-        for sheet in book.worksheets
-        if sheet.sheet_state == "visible" and any(any(row) for row in sheet.values)
-    ]
-    if len(sheets) > 1:
-        titles = ", ".join(sheet.title for sheet in sheets)
-        raise NunchiError(f"{path} has several sheets ({titles}). Save the one you mean alone.")
-    for sheet in sheets:
-        sheet.reset_dimensions()
-        for line, row in enumerate(sheet.values, 1):
-            yield line, ["" if value is None else str(value) for value in row]
+def header_key(cell: str) -> str:
+    """Without its case, its spacing, and a unit such as (%)."""
+    return re.sub(r"[\s_.-]+", "_", re.sub(r"\s*[(\[].*|\s*%$", "", cell.casefold()))
 
 
-def _text_rows(path: str | Path) -> Iterator[tuple[int, list[str]]]:
-    text = open_text(path)
-    head = list(islice(text, _LOOKAHEAD))
-    # The separator is the one on most lines. Commas lose a tie, for they occur in numbers too.
-    separator = max("\t;|,", key=lambda mark: sum(mark in line for line in head))
-    lines = (line.removeprefix("\ufeff") for line in chain(head, text))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise NunchiError(f"{path}, line {line}: {error}. Look for a stray quote.") from None
+@dataclass
+class Table:
+    path: str | Path
+    sheet: Sheet
+    rows: list[Line]  # Those under any header.
+    header: Line | None = None
+    where: dict[str, int] = field(default_factory=dict)
+
+    def column(self, index: int) -> list[str]:
+        return [
+            cells[index] for _, cells in self.rows if cells[index:] and cells[index] not in MISSING
+        ]
+
+    def filled(self) -> list[int]:
+        """The columns that hold anything."""
+        return sorted({index for _, cells in self.rows for index, cell in enumerate(cells) if cell})
+
+    def text_columns(self) -> list[int]:
+        return [index for index in self.filled() if not most(map(is_number, self.column(index)))]
+
+    def title(self, index: int) -> str:
+        return "".join(self.header[1][index : index + 1]) if self.header else ""
+
+    def name(self, index: int) -> str:
+        return f"column '{self.title(index)}'" if self.title(index) else f"column {index + 1}"
+
+    def unused(self) -> list[str]:
+        return [self.name(index) for index in self.filled() if index not in self.where.values()]
+
+    def __iter__(self) -> Iterator[Row]:
+        for line, cells in self.rows:
+            named = {name: "".join(cells[i : i + 1]) for name, i in self.where.items()}
+            yield Row(line, named, len(cells))
+
+    def describe(self, how: Mapping[str, str] = {}) -> str:
+        """What was understood. `how` says more of some columns."""
+        encoding, separator = self.sheet.encoding, self.sheet.separator
+        form = [_ENCODINGS.get(encoding, encoding.upper()), separator]
+        form.append(f"the header in line {self.header[0]}" if self.header else "no header")
+        lines = [f"Read {self.path} ({', '.join(filter(None, form))}):"]
+        for name, index in self.where.items():
+            lines.append(f"  {name}: {', '.join(filter(None, [self.name(index), how.get(name)]))}")
+        if unused := self.unused():
+            names = ", ".join(name.removeprefix("column ") for name in unused)
+            lines.append(f"  not used: column{'s' * (len(unused) > 1)} {names}")
+        return "\n".join(lines)
+
+    def ambiguous(self, cause: str, needed: Sequence[str], by_name: bool = False) -> NunchiError:
+        """The error for a file whose columns the user must name."""
+        (line, cells), texts = self.rows[0], self.text_columns()
+        if by_name:  # A known header keeps its role.
+            keys = dict(enumerate(map(header_key, cells)))
+            texts.sort(key=lambda i: (keys.get(i) not in WORD, keys.get(i) in PRONUNCIATION))
+        shown = ", ".join(f"{n} '{cell[:30]}'" for n, cell in enumerate(cells[:12], 1) if cell)
+        numbers = (texts if len(texts) >= len(needed) else range(len(needed)))[: len(needed)]
+        labels = [cells[i] if by_name and cells[i : i + 1] else str(i + 1) for i in numbers]
+        quoted = (label if re.fullmatch(r"\w+", label) else f'"{label}"' for label in labels)
+        example = (f"{name}={label}" for name, label in zip(needed, quoted, strict=True))
+        return NunchiError(
+            f"{self.path}: {cause}. Line {line} has the columns {shown}. Say which is which, as in "
+            f"--columns {' '.join(example)}, or give the file a header with "
+            f"{' and '.join(map(repr, needed))}."
+        )
 
 
-def _header(cells: list[str], columns: Columns) -> dict[str, int]:
-    names = [re.sub(r"[\s_-]+", "_", cell.casefold()) for cell in cells]
-    found = {
-        column: next((names.index(alias) for alias in aliases if alias in names), None)
-        for column, aliases in columns.items()
-    }
-    return {column: index for column, index in found.items() if index is not None}
+def _named(cells: list[str], columns: Columns, chosen: Chosen) -> dict[str, int]:
+    """The columns that this row would name, were it the header."""
+    keys, folded = list(map(header_key, cells)), [cell.casefold() for cell in cells]
+    found: dict[str, int] = {}
+    for column, choice in chosen.items():
+        if isinstance(choice, int):
+            found[column] = choice - 1
+        elif choice.casefold() in folded:
+            found[column] = folded.index(choice.casefold())
+    for column, aliases in columns.items():
+        free = (keys.index(a) for a in aliases if a in keys and keys.index(a) not in found.values())
+        if column not in chosen and (index := next(free, None)) is not None:
+            found[column] = index
+    return {column: found[column] for column in columns if column in found}
 
 
-def _is_title(above: list[list[str]], header: list[str], below: list[str]) -> bool:
-    """Whether rows above a one-word header are a title. In a word list, "word" is one more word."""
-    texts = ["".join(row) for row in above]
-    stands_out = "".join(header).isascii() != "".join(below).isascii()
-    is_wider = all(sum(map(bool, row)) < sum(map(bool, header)) for row in above)
-    return is_wider or all(" " in text for text in texts) or (len(texts) == 1 and stands_out)
-
-
-def read_table(path: str | Path, columns: Columns, required: int) -> Iterator[Row]:
-    """The rows that hold anything, by column name.
-
-    A header is a row that names the first `required` columns, and what stands above it is a
-    title. With no header, those columns are the file's first, in order.
-    """
-    source = _sheet_rows if Path(path).suffix.lower() in (".xlsx", ".xlsm") else _text_rows
-    cleaned = ((line, [clean(cell) for cell in cells]) for line, cells in source(path))
-    rows = (row for row in cleaned if any(row[1]))
-    head = list(islice(rows, _LOOKAHEAD))
-    needed = list(columns)[:required]
-    margin = min((next(i for i, cell in enumerate(cells) if cell) for _, cells in head), default=0)
-    where, header = {column: margin + i for i, column in enumerate(needed)}, None
-    for number, (line, cells) in enumerate(head):
-        named = _header(cells, columns)
-        if not all(column in named for column in needed):
+def _looks_like_header(rows: list[Line]) -> bool:
+    """Whether the first row is of another kind than the rest, in some column."""
+    (_, first), rest = rows[0], [cells for _, cells in rows[1:]]
+    if len(first) < 2 or any(map(is_number, first)):
+        return False
+    for index, cell in enumerate(first):
+        below = [cells[index] for cells in rest if cells[index:] and cells[index] not in MISSING]
+        if not (below and re.fullmatch(r"[^\W\d]{3,}", cell)) or cell in MISSING:
             continue
-        if len(named) == 1 and not _is_title([row for _, row in head[:number]], cells, head[-1][1]):
-            continue
-        if number:
-            log.info("%s: line %d is the header, and what is above it is ignored.", path, line)
-        folded = [cell.casefold() for cell in cells]
-        for index in named.values():
-            if folded.count(folded[index]) > 1:
-                raise NunchiError(
-                    f"{path}, line {line}: two columns are '{cells[index]}'. Rename one."
-                )
-        where, header, head = named, cells, head[number + 1 :]
-        break
-    else:
-        first = head[0][1] if head else []
-        if _header(first, columns).keys() & needed and all(
-            map(_LABEL.fullmatch, filter(None, first))
+        if all(map(is_number, below)):
+            return True
+        # A label is unspaced among spaced forms, or has letters that no form has.
+        is_apart = all(" " in text or len(text) < 3 or not set(text) & set(cell) for text in below)
+        if (below[1:] and is_apart and cell.isascii() and index) or (
+            len(below) >= LOOKAHEAD and len(set(cell) - set("".join(below))) > 1 and cell.isascii()
         ):
-            names = " and ".join(f"'{column}'" for column in needed)
-            raise NunchiError(f"{path}, line {head[0][0]}: the header must name {names}.")
-    for line, cells in chain(head, rows):
-        if cells != header or sum(map(bool, cells)) == 1:  # Pasted tables repeat their header.
-            yield Row(
-                line, {name: "".join(cells[i : i + 1]) for name, i in where.items()}, len(cells)
+            return True
+    return False
+
+
+def _is_title(above: list[Line], header: Line, last: Line) -> bool:
+    """Whether rows above a one-word header are a title. In a word list, "word" is one more word."""
+    is_wider = all(sum(map(bool, cells)) < sum(map(bool, header[1])) for _, cells in above)
+    stands_out = "".join(header[1]).isascii() != "".join(last[1]).isascii()
+    is_short = len(above) == 1 or all(" " in "".join(cells) for _, cells in above)
+    return is_wider or (is_short and (stands_out or header[0] > above[-1][0] + 1))
+
+
+def _find_header(
+    rows: list[Line], columns: Columns, needed: Sequence[str], chosen: Chosen
+) -> int | None:
+    is_named = any(isinstance(choice, str) for choice in chosen.values())
+    wanted = {*needed, *chosen}
+    for number, (_, cells) in enumerate(rows[:LOOKAHEAD]):
+        named = _named(cells, columns, chosen)
+        is_known = any(
+            header_key("".join(cells[i : i + 1])) in columns[c] for c, i in named.items()
+        )
+        if wanted <= set(named) and (is_known or is_named):
+            is_alone = len(named) == 1 or not is_named and bool(chosen)
+            if not is_alone or _is_title(rows[:number], rows[number], rows[:LOOKAHEAD][-1]):
+                return number
+    if chosen and not is_named and wanted <= set(chosen) and _looks_like_header(rows):
+        return 0
+    return None
+
+
+def _width(cells: list[str]) -> int:
+    return max((n for n, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _fit_header(header: list[str], rows: list[Line]) -> list[str]:
+    """The header, moved to stand over its columns."""
+    width, names = max((_width(cells) for _, cells in rows), default=0), list(filter(None, header))
+    if len(names) == width < _width(header) and header[0]:  # Tabs were doubled to line it up.
+        return names
+    # R writes no header over its row numbers.
+    is_numbered = all(cells[0].isdigit() for _, cells in rows) and header[0].casefold() != "id"
+    return ["", *header] if width == len(header) + 1 and is_numbered else header
+
+
+def _with_header(
+    path: str | Path, sheet: Sheet, number: int, columns: Columns, chosen: Chosen
+) -> Table:
+    line, given = sheet.rows[number]
+    # Pasted tables repeat their header.
+    rows = [row for row in sheet.rows[number + 1 :] if row[1] != given or _width(given) == 1]
+    header = _fit_header(given, rows)
+    table = Table(path, sheet, rows, (line, header), _named(header, columns, chosen))
+    folded = [cell.casefold() for cell in header]
+    for column, index in table.where.items():
+        if folded.count(table.title(index).casefold()) > 1 and not isinstance(
+            chosen.get(column), int
+        ):
+            raise NunchiError(
+                f"{path}, line {line}: two columns are '{header[index]}'. Rename one, or choose by "
+                f"number, as in --columns {column}={index + 1}."
             )
+    wide = [row for row in rows if _width(row[1]) > len(header)]
+    if wide and (sheet.separator == "commas" or 2 * len(wide) > len(rows)):
+        problems = [
+            (n, f"{_width(cells)} cells, under a header of {len(header)}") for n, cells in wide
+        ]
+        mend = "Give every column a header."
+        if sheet.separator == "commas":
+            mend += ' A cell with a comma, such as a decimal comma, needs quotes: "0,62".'
+        raise NunchiError(describe_problems(path, problems, mend))
+    return table
+
+
+def read_table(
+    path: str | Path,
+    columns: Columns,
+    required: int,
+    chosen: Chosen,
+    guess: Callable[[Table], dict[str, int]],
+) -> Table:
+    """A header is a row that names the first `required` columns, and what is above it is a title.
+
+    With no header and no choice, `guess` finds the columns from what they hold.
+    """
+    for column in chosen:
+        if column not in columns:
+            raise NunchiError(
+                f"--columns: {path} is read for no '{column}'. {suggest(column, columns)}"
+            )
+    needed = list(columns)[:required]
+    sheet = read_cells(
+        path, required == 1, lambda cells: needed[0] in _named(cells, columns, chosen)
+    )
+    table = Table(path, sheet, sheet.rows)
+    if not sheet.rows:
+        return table
+    if (number := _find_header(sheet.rows, columns, needed, chosen)) is not None:
+        table = _with_header(path, sheet, number, columns, chosen)
+    elif names := [choice for choice in chosen.values() if isinstance(choice, str)]:
+        raise table.ambiguous(f"no row is a header with {' and '.join(map(repr, names))}", needed)
+    elif chosen:
+        if not set(needed) <= set(chosen):
+            raise table.ambiguous(
+                f"with no header, --columns must give {' and '.join(needed)}", needed
+            )
+        table.where = _named([], columns, chosen)
+    else:
+        first = sheet.rows[0][1]
+        is_pair = any(
+            re.fullmatch(r"(\S{1,4} )+\S{1,4}", c) and not re.search("[가-힣]", c) for c in first
+        )
+        if (_named(first, columns, {}) and first[1:] and not is_pair) or _looks_like_header(
+            sheet.rows
+        ):
+            raise table.ambiguous(
+                "its first row seems to be a header that Nunchi does not know", needed, True
+            )
+        table.where = guess(table)
+    for column, index in table.where.items():
+        if table.rows and column in chosen and index not in table.filled():
+            raise table.ambiguous(f"there is nothing in {table.name(index)}", needed)
+    if len(set(table.where.values())) < len(table.where):
+        raise NunchiError("--columns gives one column twice.")
+    return table
+
+
+def read_list(path: str | Path, column: str, headers: Sequence[str], chosen: Chosen) -> Table:
+    """One column. With no header it is the first that is not numbers."""
+
+    def guess(table: Table) -> dict[str, int]:
+        return {column: (table.text_columns() or table.filled())[0]}
+
+    return read_table(path, {column: headers}, 1, chosen, guess)
 
 
 def describe_problems(path: str | Path, problems: Sequence[tuple[int, str]], mend: str) -> str:
@@ -166,50 +293,3 @@ def describe_problems(path: str | Path, problems: Sequence[tuple[int, str]], men
         shown.append(f"  and {len(problems) - len(shown):,} more")
     rows = "1 row" if len(problems) == 1 else f"{len(problems):,} rows"
     return "\n".join([f"{path}: {rows} cannot be read.", *shown, mend])
-
-
-def as_text(cell: Any) -> Any:
-    """A cell that a spreadsheet would run as a formula gets an apostrophe, which keeps it text."""
-    is_formula = isinstance(cell, str) and cell.startswith(_FORMULA)
-    return "'" + cell if is_formula else cell
-
-
-def _for_r(cell: Any) -> Any:
-    if cell is None or cell != cell:
-        return "NA"
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return f"{cell:.6g}" if isinstance(cell, float) else as_text(cell)
-
-
-def _delimited(rows: Iterable[Iterable[Any]], separator: str) -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
-    return text.getvalue()
-
-
-def as_tsv(rows: Iterable[Iterable[Any]]) -> str:
-    return _delimited((map(as_text, row) for row in rows), "\t")
-
-
-def _csv_cell(cell: Any) -> str:
-    text = str(_for_r(cell))
-    return _delimited([[text]], ",")[:-1] if _NEEDS_QUOTES.search(text) else text
-
-
-def columns_as_csv(table: Mapping[str, Any]) -> str:
-    """A tidy table that R's `read.csv` takes as it is, from its columns: lists or arrays."""
-    write = lru_cache(maxsize=None, typed=True)(
-        _csv_cell
-    )  # Long tables repeat most of their cells.
-    parts = [",".join(map(write, table)) + "\n"]
-    for start in range(0, max(map(len, table.values()), default=0), _BLOCK):
-        block = (column[start : start + _BLOCK] for column in table.values())
-        cells = (map(write, c.tolist() if hasattr(c, "tolist") else c) for c in block)
-        parts.append("\n".join(map(",".join, zip(*cells, strict=True))) + "\n")
-    return "".join(parts)
-
-
-def as_csv(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> str:
-    columns = columns or list(dict.fromkeys(chain.from_iterable(rows)))
-    return columns_as_csv({name: [row.get(name) for row in rows] for name in columns})

@@ -1,32 +1,48 @@
 """Forms that a learner meets without their partner: SRs that it hears, and URs that it reads."""
 
+import logging
 from collections.abc import Callable
+from functools import partial
 from itertools import chain
 
 from g2p.config import DataConfig
-from g2p.corpus.pairs import COLUMNS, read_pronunciations
-from g2p.corpus.tables import WORD, describe_problems, read_table
+from g2p.corpus.forms import pronunciation_cut, read_pronunciations
+from g2p.corpus.tables import (
+    MISSING,
+    PRONUNCIATION,
+    WORD,
+    Chosen,
+    Table,
+    describe_problems,
+    read_list,
+)
 from g2p.errors import NunchiError
 from g2p.phonology import notations
 from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import Form
 
-SURFACE_HEADERS = (*COLUMNS["pronunciation"], *WORD)
+log = logging.getLogger(__name__)
+SURFACE_HEADERS = (*PRONUNCIATION, *WORD)
 
 
-def _read(path: str, headers: tuple[str, ...], forms: Callable[[str], list[Form]]) -> list[Form]:
+def _table(path: str, column: str, headers: tuple[str, ...], chosen: Chosen) -> Table:
+    table = read_list(path, column, headers, {column: chosen[column]} if column in chosen else {})
+    log.info("%s", table.describe())
+    return table
+
+
+def _read(table: Table, forms: Callable[[str], list[Form]]) -> list[Form]:
     found, problems = [], []
-    for line, cells, _ in read_table(path, {"form": headers}, required=1):
+    for line, cells, _ in table:
+        (cell,) = cells.values()
         try:
-            found.append(forms(cells["form"]) if cells["form"] else [])
+            found.append([] if cell in MISSING else forms(cell))
         except NunchiError as error:
             problems.append((line, str(error)))
-    if problems or not any(found):
-        raise NunchiError(
-            describe_problems(path, problems, "Give one form a row.")
-            if problems
-            else f"{path} holds no forms."
-        )
+    if problems:
+        raise NunchiError(describe_problems(table.path, problems, "Give one form a row."))
+    if not any(found):
+        raise NunchiError(f"{table.path} holds no forms.")
     return list(dict.fromkeys(chain.from_iterable(found)))
 
 
@@ -34,15 +50,14 @@ def read_lists(config: DataConfig, scheme: Scheme) -> dict[str, list[Form]]:
     """The user's own lists, by side."""
     lists, notation = {}, config.notation
     if config.unpaired_surface:
-        lists["surface"] = _read(
-            config.unpaired_surface,
-            SURFACE_HEADERS,
-            lambda cell: read_pronunciations(cell, scheme.script, notation),
-        )
+        table = _table(config.unpaired_surface, "surface", SURFACE_HEADERS, config.columns)
+        cells = [row.cells["surface"] for row in table]
+        is_korean = scheme.script == "hangul"
+        cut = "hangul" if is_korean else pronunciation_cut(cells, given=config.cut_pronunciations)
+        lists["surface"] = _read(table, partial(read_pronunciations, cut=cut, notation=notation))
     if config.unpaired_underlying:
+        table = _table(config.unpaired_underlying, "underlying", WORD, config.columns)
         lists["underlying"] = _read(
-            config.unpaired_underlying,
-            WORD,
-            lambda cell: [scheme.underlying(notations.read(cell, notation))],
+            table, lambda cell: [scheme.underlying(notations.read(cell, notation))]
         )
     return lists

@@ -19,9 +19,11 @@ class _Stream(threading.local):
 _stream = _Stream()
 
 
-def seed_dropout(*key: int) -> None:
+def seed_dropout(device: torch.device, *key: int) -> None:
     """Fix the masks that this thread draws next."""
     _stream.random.seed(str(key))
+    if device.type == "cuda":  # A replayed graph draws from this generator too.
+        torch.cuda.manual_seed(_stream.random.getrandbits(63))
 
 
 @lru_cache(maxsize=8)

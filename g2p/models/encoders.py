@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from g2p.config import ModelConfig
 from g2p.models.linear import Linear
+from g2p.models.lstm import LSTM
 
 _KERNEL = 3
 
@@ -17,8 +18,7 @@ class RecurrentEncoder(nn.Module):
         width = config.width
         self.forwards, self.backwards = (
             nn.ModuleList(
-                nn.LSTM(width * (2 if n else 1), width, batch_first=True)
-                for n in range(config.encoder_layers)
+                LSTM(width * (2 if n else 1), width) for n in range(config.encoder_layers)
             )
             for _ in range(2)
         )

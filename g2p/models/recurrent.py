@@ -14,6 +14,7 @@ from g2p.corpus.vocabulary import PAD
 from g2p.models.attention import softmax
 from g2p.models.encoders import ConvolutionalEncoder, RecurrentEncoder
 from g2p.models.linear import Linear
+from g2p.models.lstm import LSTM
 from g2p.models.network import Network
 from g2p.models.positions import distance_bias
 from g2p.models.probe import NO_PROBE, Probe
@@ -63,8 +64,7 @@ class Recurrent(Network):
         self.encoder_norm = nn.LayerNorm(width)
         self.attention = None if config.kind == "rnn" else AdditiveAttention(width)
         self.decoder = nn.ModuleList(
-            nn.LSTM(width * (2 if n else 1), width, batch_first=True)
-            for n in range(config.decoder_layers)
+            LSTM(width * (2 if n else 1), width) for n in range(config.decoder_layers)
         )
         self.combine = Linear(2 * width, width)
         self.decoder_norm = nn.LayerNorm(width)

@@ -27,6 +27,8 @@ _YALE_NUCLEI = "a ay ya yay e ey ye yey o wa way oy yo wu we wey wi yu u uy i"
 _YALE = {(segment,): symbol for segment, symbol in _CONSONANTS.items()} | dict(
     zip(NUCLEI.values(), _YALE_NUCLEI.split(), strict=True)
 )
+# Published Yale writes ㅜ as u after a labial, so the rare ㅡ there needs a sign of its own.
+_LABIALS, _SHORT_U = [("m",), ("p",), ("p͈",), ("pʰ",)], "ŭ"
 _YALE_GLIDES = {"j": "y", "ɰ": "u"}
 _VOICED = _table("p t k tɕ h", "b d ɡ dʑ ɦ")
 _PALATAL = _table("s s͈", "ɕ ɕ͈")
@@ -61,6 +63,8 @@ def narrow(form: Form) -> Form:
 
 def _yale(syllable: hangul.Syllable) -> str:
     onset, nucleus, coda = syllable
+    if onset in _LABIALS and nucleus == ("ɯ",):
+        return _YALE[onset] + _SHORT_U + _yale(((), (), coda))
     vowel = [nucleus] if nucleus in _YALE else [(segment,) for segment in nucleus]
     return "".join(_YALE.get(part, "".join(part)) for part in (onset, *vowel, *zip(coda)))
 
@@ -99,7 +103,9 @@ def write_underlying(word: str, ur: Form, notation: Notation) -> str:
 def _reader(notation: Notation) -> tuple[re.Pattern[str], dict[str, Form]]:
     symbols: dict[str, Form] = {segment: (segment,) for segment in KOREAN}
     if notation == "yale":
-        symbols = {symbol: form for form, symbol in _YALE.items()}
+        symbols = {symbol: form for form, symbol in _YALE.items()} | {_SHORT_U: ("ɯ",)}
+        symbols |= {f"{_YALE[onset]}u": (*onset, "u") for onset in _LABIALS}
+        symbols |= {f"{_YALE[onset]}uy": (*onset, "ɰ", "i") for onset in _LABIALS}
     elif notation == "park":
         symbols = {symbol: (segment,) for segment, symbol in _PARK.items()}
     elif notation == "narrow":

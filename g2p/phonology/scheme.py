@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import Literal
 
 from g2p.errors import NunchiError
+from g2p.phonology import ipa
 from g2p.phonology.features import has
 from g2p.phonology.hangul import (
     CODA_JAMO,
@@ -20,10 +21,10 @@ from g2p.phonology.hangul import (
     decompose,
     to_segments,
 )
-from g2p.phonology.segments import MARKS, SINO_KOREAN, Form, is_coda
+from g2p.phonology.segments import BOUNDARY, MARKS, SINO_KOREAN, Form, is_coda, sounds
 
 MAX_SEGMENTS = 256
-Script = Literal["hangul", "letters", "segments"]
+Script = Literal["hangul", "letters", "segments", "ipa", "tied-ipa"]
 
 
 class Place(IntEnum):
@@ -38,7 +39,10 @@ class Place(IntEnum):
 
 @dataclass(frozen=True)
 class Scheme:
-    """`hangul` is Korean as IPA, `letters` any spelling, `segments` space-separated symbols."""
+    """`hangul` is Korean as IPA, `letters` any spelling, `segments` space-separated symbols.
+
+    `ipa` is unspaced IPA, and so is `tied-ipa`, whose affricates all have a tie bar.
+    """
 
     script: Script = "hangul"
     codas: bool = True
@@ -56,6 +60,8 @@ class Scheme:
                 form = (SINO_KOREAN, *form)
         elif self.script == "segments":
             form = tuple(word.split())
+        elif self.script != "letters":
+            form = ipa.segments(word, self.script == "tied-ipa")
         else:
             form = tuple(
                 "".join(unicodedata.normalize("NFD", c) if "가" <= c <= "힣" else c for c in word)
@@ -79,7 +85,7 @@ class Scheme:
             return [decompose(syllable) for syllable in spelling(word)]
         syllables: list[Syllable] = []
         consonants: Form = ()
-        for vocalic, run in groupby(self.underlying(word), is_vowel):
+        for vocalic, run in groupby(sounds(self.underlying(word)), is_vowel):
             if not vocalic:
                 consonants = tuple(run)
                 continue
@@ -90,12 +96,28 @@ class Scheme:
         onset, nucleus, _ = syllables.pop() if syllables else ((), (), ())
         return [*syllables, (onset, nucleus, consonants)]
 
-    def spell(self, syllables: Sequence[Syllable]) -> str | None:
-        """The written word for these syllables, or None if the script cannot write them."""
+    def spell(self, syllables: Sequence[Syllable], boundary: int | None = None) -> str | None:
+        """The written word for these syllables, or None if the script cannot write them.
+
+        Outside Hangul, a morpheme boundary may be put before one of its sounds.
+        """
         if self.script == "hangul":
             letters = [compose(syllable) or "" for syllable in syllables]
             return "".join(letters) if all(letters) else None
-        return (" " if self.script == "segments" else "").join(flatten(syllables))
+        symbols = flatten(syllables)
+        if boundary is not None:
+            symbols = (*symbols[:boundary], BOUNDARY, *symbols[boundary:])
+        word = (" " if self.script == "segments" else "").join(symbols)
+        # Unspaced, /t/ and /ʃ/ would be read back as one segment.
+        return word if "ipa" not in self.script or self.underlying(word) == symbols else None
+
+    def bare(self, word: str) -> str:
+        """Without its boundary and stratum marks."""
+        if self.script == "hangul":
+            return spelling(word)
+        if self.script == "segments":
+            return " ".join(symbol for symbol in word.split() if symbol != BOUNDARY)
+        return word.replace(BOUNDARY, "")
 
 
 @cache

@@ -43,7 +43,7 @@ def _control(frames: Frames, stimulus: Stimulus, used: set[str]) -> Stimulus:
     def is_clean(word: str, syllables: Syllables, site: Site) -> bool:
         return not (
             word in used
-            or exclusions.is_real(word)
+            or exclusions.is_real(frames.scheme.bare(word))
             or exclusions.is_confounded(word, syllables, site)
             or any(other.target == site.target for other in frames.rule.sites(syllables))
         )
@@ -58,7 +58,7 @@ def _control(frames: Frames, stimulus: Stimulus, used: set[str]) -> Stimulus:
         found = [
             Stimulus(word, *option)
             for option in options
-            if (word := frames.scheme.spell(option[0]))
+            if (word := frames.spell(*option))
             and is_clean(word, *option)
             and frames.is_readable(word)
         ]

@@ -1,5 +1,6 @@
 """Nonce frames for a rule: words with one site, each beside its matched control."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -7,18 +8,20 @@ from itertools import product
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from g2p.corpus.tables import most
 from g2p.errors import NunchiError
 from g2p.phonology import standard
 from g2p.phonology.hangul import Syllable
 from g2p.phonology.rules import PARTS, Rule, Site, belongs
 from g2p.phonology.scheme import flatten
-from g2p.phonology.segments import EDGE
+from g2p.phonology.segments import BOUNDARY, EDGE, sound_positions
 from g2p.settings import Settings
 from g2p.stimuli.exclusions import Exclusions
 from g2p.stimuli.inventory import Inventory
 from g2p.stimuli.slots import substitute, with_part
 from g2p.stimuli.stimulus import Stimulus, Syllables
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 _PATIENCE = 1500  # Draws in a row that may fail before a kind of frame is given up.
 _SCARCE = 30  # A target in fewer syllables than this is met only in a few real morphemes.
@@ -62,8 +65,21 @@ class Frames:
             for s in segments
             if belongs(s, rule.controls) and not belongs(s, rule.trigger.segments)
         ]
+        listed = [s for s in rule.controls if belongs(s, rule.controls)]  # Features are not.
+        self.absent_controls = [s for s in listed if s not in self.controls]
+        if self.absent_controls:
+            log.warning(
+                "The corpus has too few words with /%s/ to use as a control for %s.",
+                " ".join(self.absent_controls),
+                rule.name,
+            )
         hosts = Counter(s for syllable in inventory.ordinary for s in syllable[self.part])
         self.scarce = [target for target in rule.change if hosts[target] < _SCARCE]
+        self.has_boundary = not (inventory.korean or self.at_edge) and most(
+            BOUNDARY in pair.ur[slice(*(sound_positions(pair.ur)[n] for n in sorted(site[:2])))]
+            for pair, syllables in inventory.words
+            for site in rule.sites(syllables)
+        )
         usual = (2, 3) if inventory.counts["middle"] else (2,)
         self.lengths = (settings.syllables,) if settings.syllables else usual
         self.shapes = [shape for length in self.lengths for shape in self.shapes_of(length)]
@@ -130,7 +146,11 @@ class Frames:
         others += [] if self.at_edge else rule.sites(syllables, control=True)
         if any(other.target != site.target for other in others) or not self.is_readable(word):
             return None
-        return Stimulus(word, syllables, site)
+        return Stimulus(self.spell(syllables, site) or word, syllables, site)
+
+    def spell(self, syllables: Syllables, site: Site) -> str | None:
+        """With a morpheme boundary at the site, if that is how the model has met the rule."""
+        return self.scheme.spell(syllables, max(site[:2]) if self.has_boundary else None)
 
     def is_readable(self, word: str) -> bool:
         try:

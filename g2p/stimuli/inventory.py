@@ -7,7 +7,6 @@ from random import Random
 
 from g2p.corpus.corpus import Corpus
 from g2p.phonology.hangul import Syllable, decompose
-from g2p.phonology.scheme import spelling
 from g2p.phonology.segments import Form
 
 _SAMPLE = 60_000  # Words. More would not change the frequencies.
@@ -34,13 +33,12 @@ class Inventory:
         corpus = corpora[0]
         self.scheme = corpus.scheme
         self.korean = self.scheme.script == "hangul"
-        normal = spelling if self.korean else str
         parts = (
             part
             for c in corpora
             for part in (c.train, c.dev, c.test, c.derived, c.withheld, c.unused)
         )
-        self.real = {normal(pair.word) for pair in chain.from_iterable(parts)}
+        self.real = {self.scheme.bare(pair.word) for pair in chain.from_iterable(parts)}
         sample = corpus.train[:: 1 + len(corpus.train) // _SAMPLE]
         self.words = [(pair, self.scheme.syllables(pair.word)) for pair in sample]
         words = [syllables for _, syllables in self.words if len(syllables) > 1]

@@ -1,12 +1,14 @@
 """A researcher's own stimuli, read from a table."""
 
+import logging
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
-from g2p.corpus.tables import WORD, describe_problems, read_table
+from g2p.corpus.tables import MISSING, WORD, Table, describe_problems, read_table
 from g2p.errors import NunchiError
 from g2p.phonology import notations
 from g2p.phonology.rules import Site
@@ -15,6 +17,7 @@ from g2p.stimuli.controls import make_controls
 from g2p.stimuli.frames import Frames
 from g2p.stimuli.stimulus import Contrast, Stimulus, Syllables
 
+log = logging.getLogger(__name__)
 COLUMNS = {
     "word": WORD,
     "condition": ("condition", "cond", "grid", "조건"),
@@ -27,6 +30,7 @@ COLUMNS = {
         "human_response",
         "response_rate",
         "rate",
+        "human_percent",
     ),
 }
 _TRIGGER = ("trigger", "test", "target", "experimental", "critical", "grid1", "1")
@@ -35,7 +39,6 @@ MAX_WORDS = 40_000
 
 
 class _Item(NamedTuple):
-    line: int
     word: str
     syllables: Syllables
     site: Site | None
@@ -44,11 +47,13 @@ class _Item(NamedTuple):
     human: float | None
 
 
-def _rate(cell: str) -> float | None:
-    if cell.casefold() in ("", "na", "n/a", "nan"):
+def _rate(cell: str, in_percent: bool) -> float | None:
+    if cell.casefold() in ("", "na", "nan"):
         return None
     found = re.fullmatch(r"(\d*[.,]?\d+(?:[eE]-?\d+)?)\s*(%?)", cell)
-    rate = float(found[1].replace(",", ".")) / (100 if found[2] else 1) if found else -1
+    rate = (
+        float(found[1].replace(",", ".")) / (100 if found[2] or in_percent else 1) if found else -1
+    )
     if not 0 <= rate <= 1:
         raise NunchiError(
             f"the human rate '{cell}' is neither from 0 to 1 nor a percentage such as 45%"
@@ -66,7 +71,10 @@ def _site_in(frames: Frames, syllables: Syllables, number: int) -> Site:
     return Site(min(max(target + rule.step, -1), length), target, number)
 
 
-def _item(frames: Frames, line: int, cells: dict[str, str]) -> _Item:
+def _item(frames: Frames, cells: dict[str, str], in_percent: bool) -> _Item:
+    cells = {
+        name: "" if cell in MISSING and name != "word" else cell for name, cell in cells.items()
+    }
     word = notations.read(cells["word"], frames.settings.input_notation)
     frames.check(word)
     syllables = tuple(frames.scheme.syllables(word))
@@ -97,13 +105,12 @@ def _item(frames: Frames, line: int, cells: dict[str, str]) -> _Item:
             f"{word} is in the trigger condition, but has no site of {frames.rule.name} there"
         )
     return _Item(
-        line,
         word,
         syllables,
         site,
         is_trigger,
         cells.get("pair", ""),
-        _rate(cells.get("human", "")),
+        _rate(cells.get("human", ""), in_percent),
     )
 
 
@@ -120,21 +127,61 @@ def _place(frames: Frames, item: _Item, triggers: list[_Item]) -> Site:
     return _site_in(frames, item.syllables, number)
 
 
-def read_stimuli(path: str | Path, frames: Frames) -> Contrast:
-    items, problems = [], []
-    for line, cells, _ in read_table(path, COLUMNS, required=1):
+def _guess(table: Table) -> dict[str, int]:
+    first, *others = table.filled()
+    if others:
+        raise table.ambiguous("it has several columns and no header", ["word", "condition"])
+    return {"word": first}
+
+
+def _merged(items: list[_Item]) -> list[_Item]:
+    """One for each item, though a file may have a row for each participant."""
+    groups: dict[_Item, list[float | None]] = {}
+    for item in items:
+        groups.setdefault(item._replace(human=None), []).append(item.human)
+    rated = {item: [rate for rate in rates if rate is not None] for item, rates in groups.items()}
+    return [item._replace(human=fmean(rates) if rates else None) for item, rates in rated.items()]
+
+
+def _read_items(path: str | Path, frames: Frames) -> list[_Item]:
+    table = read_table(path, COLUMNS, 1, frames.settings.columns, _guess)
+    title = table.title(table.where["human"]).casefold() if "human" in table.where else ""
+    in_percent, rows, problems = "%" in title or "percent" in title, [], []
+    for line, cells, _ in table:
         try:
-            items.append(_item(frames, line, cells))
+            rows.append(_item(frames, cells, in_percent))
         except NunchiError as error:
             problems.append((line, str(error)))
-        if len(items) > MAX_WORDS:
-            raise NunchiError(f"{path} has over {MAX_WORDS:,} words. Split it.")
     if problems:
         raise NunchiError(
-            describe_problems(
-                path, problems, "Mend these rows. A header must name the column 'word'."
-            )
+            describe_problems(path, problems, f"Mend these rows.\n{table.describe()}")
         )
+    if len(items := _merged(rows)) > MAX_WORDS:
+        raise NunchiError(f"{path} has over {MAX_WORDS:,} words. Split it.")
+    log.info("%s", table.describe({"human": "in percent" * in_percent}))
+    if len(items) < len(rows):
+        log.info("  %d rows are of %d words, each of which counts once.", len(rows), len(items))
+    for item in items[:3]:
+        condition = "with the trigger" if item.is_trigger else "a control"
+        log.info("  %s: %s, %s", item.word, " ".join(flatten(item.syllables)), condition)
+    return items
+
+
+def _require_partners(path: str | Path, trigger: list[Stimulus], control: list[Stimulus]) -> None:
+    """One missing label would turn every test into an unpaired one."""
+    shared = {s.pair for s in trigger} & {s.pair for s in control}
+    if alone := [s for s in trigger + control if s.pair and s.pair not in shared]:
+        named = ", ".join(f"{s.word} (pair {s.pair})" for s in alone[:5])
+        unlabelled = ", ".join(s.word for s in (trigger + control) if not s.pair)[:60]
+        raise NunchiError(
+            f"{path}: no partner in the other condition for {named}. "
+            + f"There is no pair label for {unlabelled}. " * bool(unlabelled)
+            + "Give each pair a word with the trigger and a control, or take the label off."
+        )
+
+
+def read_stimuli(path: str | Path, frames: Frames) -> Contrast:
+    items = _read_items(path, frames)
     triggers = [item for item in items if item.is_trigger]
     if not triggers:
         raise NunchiError(
@@ -152,6 +199,7 @@ def read_stimuli(path: str | Path, frames: Frames) -> Contrast:
         return Contrast(
             "own", trigger, make_controls(frames, trigger), paired=True, made_controls=True
         )
+    _require_partners(path, trigger, control)
     partners = {s.pair: s for s in control if s.pair}
     paired = len(trigger) == len(control) == len(partners) and set(partners) == {
         s.pair for s in trigger

@@ -104,7 +104,7 @@ class Decisions:
         if self.scheme.script == "hangul":
             srs = [flatten(standard.pronounce(spelling(s.word))) for s in stimuli]
         else:
-            srs = self.transducer.predict([s.sounds for s in stimuli])
+            srs = self.transducer.predict([self.scheme.underlying(s.word) for s in stimuli])
         return list(map(self._prepare, stimuli, srs))
 
     def contrast(self, contrast: Contrast) -> Contrast:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from torch import Tensor
 
-from g2p.tensorfile import read_tensors, write_tensors
+from g2p.tensorfile import read_notes, read_tensors, write_tensors
 
 
 @dataclass
@@ -41,9 +41,13 @@ def save(path: Path, state: dict[str, Tensor], progress: Progress) -> None:
     write_tensors(path, state, {"progress": json.dumps(asdict(progress))})
 
 
+def progress_of(path: Path) -> Progress:
+    return Progress(**json.loads(read_notes(path)["progress"]))
+
+
 def restore(path: Path, state: dict[str, Tensor]) -> Progress:
     """Fill `state` in place."""
-    saved, notes = read_tensors(path, like=state)
+    saved = read_tensors(path, like=state)
     for name, tensor in state.items():
         tensor.copy_(saved[name])
-    return Progress(**json.loads(notes["progress"]))
+    return progress_of(path)

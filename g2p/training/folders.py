@@ -1,46 +1,31 @@
 """Deciding where a run goes, and whether it may write there. This needs no torch."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from g2p import runs
-from g2p.config import PATH_KEYS, Config
+from g2p.config import LENGTH_KEYS, Config, differences
 from g2p.corpus.corpus import Corpus
-from g2p.corpus.tables import as_csv
+from g2p.corpus.tidy import as_csv
 from g2p.errors import NunchiError
 from g2p.files import write_whole
 
 _LOCK = ".lock"
-# Keys that leave the result alone. The corpus is compared by its contents, not by its paths.
-_FREE = {*PATH_KEYS, "train.checkpoint_seconds", "train.device", "train.attention_images"}
 
 
 def default_folder(name: str, resume: bool) -> Path:
-    """runs/NAME, or runs/NAME-2 and so on if that is taken. To resume, the latest of them."""
-    latest = runs.RUNS / name
-    for number in count(1):
-        folder = runs.RUNS / (name if number == 1 else f"{name}-{number}")
-        if not any(folder.glob(f"seed-*/{runs.RECORD}")):
-            break
-        latest = folder
-    return latest if resume else folder
-
-
-def differences(old: Config, new: Config) -> list[str]:
-    before, after = old.model_dump(), new.model_dump()
-    return [
-        f"{section}.{key} was {before[section][key]} and is now {value}"
-        for section, values in after.items()
-        for key, value in values.items()
-        if value != before[section][key]
-        and f"{section}.{key}" not in _FREE
-        and not (key in ("epochs", "min_steps") and value > before[section][key])
-    ]
+    """After runs/NAME come runs/NAME-2 and so on: the next of them, or to resume, the last."""
+    found = (
+        re.fullmatch(rf"{re.escape(name)}(?:-([1-9][0-9]*))?", record.parents[1].name)
+        for record in runs.RUNS.glob(f"*/seed-*/{runs.RECORD}")
+    )
+    number = max((int(match[1] or 1) for match in found if match), default=0) + (not resume)
+    return runs.RUNS / (f"{name}-{number}" if number > 1 else name)
 
 
 def check(
@@ -65,11 +50,12 @@ def check(
             )
     for record in out.glob(f"seed-*/{runs.RECORD}"):
         earlier = runs.Seed.read(record.parent)
-        changed = differences(earlier.config, config)
-        if earlier.number not in seeds:  # Seeds may be trained for different lengths.
-            changed = [
-                line for line in changed if not line.startswith(("train.epochs", "train.min_steps"))
-            ]
+        changed = [
+            f"{key} was {old} and is now {new}"
+            for key, (old, new) in differences(earlier.config, config).items()
+            # A seed may be trained on for longer, and need not be as long as the others.
+            if key not in LENGTH_KEYS or (new < old and earlier.number in seeds)
+        ]
         if checksum not in (None, earlier.corpus_checksum):
             changed.append(f"the pairs differ from those in {record.parent / runs.PAIRS}")
         if changed:
@@ -77,6 +63,14 @@ def check(
                 f"{record.parent} was trained otherwise: {'; '.join(changed)}. "
                 "Undo the change, or choose another --out."
             )
+
+
+def _forget_if_empty(folder: Path) -> None:
+    """A run that failed before it saved anything must not block the mended command."""
+    if not any(folder.rglob("*.safetensors")):
+        for pattern in (runs.RECORD, runs.CONFIG, runs.PAIRS, "events.out.tfevents.*"):
+            for path in folder.rglob(pattern):
+                path.unlink()
 
 
 @contextmanager
@@ -102,4 +96,7 @@ def claim(seed: runs.Seed, corpus: Corpus, resume: bool) -> Iterator[None]:
         ]
         if skipped:
             write_whole(seed.folder / "skipped-rows.csv", as_csv(skipped))
-        yield
+        try:
+            yield
+        finally:
+            _forget_if_empty(seed.folder)

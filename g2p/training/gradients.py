@@ -43,9 +43,15 @@ class Replica:
         self.smoothing = smoothing
         self.gradient = torch.empty_like(weights)
 
+    def __call__(
+        self, source: Tensor, target: Tensor, key: tuple[int, ...]
+    ) -> tuple[Tensor, Tensor]:
+        """The loss, summed over segments, and its flat gradient. `key` fixes the dropout masks."""
+        seed_dropout(source.device, *key)
+        return self._backward(source, target)
+
     @torch.enable_grad()
-    def __call__(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
-        """The loss, summed over segments, and its flat gradient."""
+    def _backward(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
         logits = self.network(source, target).float()
         loss = nn.functional.cross_entropy(
             logits.flatten(0, -2),
@@ -71,25 +77,29 @@ class GraphedReplica(Replica):
         self.graphs: dict[
             tuple[int, ...], tuple[torch.cuda.CUDAGraph, list[Tensor], tuple[Tensor, Tensor]]
         ] = {}
+        # One graph runs at a time, and its loss is used at once, so all can share their memory.
+        self.pool, self.side = torch.cuda.graph_pool_handle(), torch.cuda.Stream()
 
-    def __call__(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+    def __call__(
+        self, source: Tensor, target: Tensor, key: tuple[int, ...]
+    ) -> tuple[Tensor, Tensor]:
         batch = [
             nn.functional.pad(x, (0, -x.shape[1] % _GRAPH_STEP), value=PAD)
             for x in (source, target)
         ]
         shape = (*batch[0].shape, *batch[1].shape)
         if shape not in self.graphs:
-            side = torch.cuda.Stream()
-            side.wait_stream(torch.cuda.current_stream())
-            with torch.cuda.stream(side):  # Caches must fill before the recording.
-                super().__call__(*batch)
-            torch.cuda.current_stream().wait_stream(side)
+            self.side.wait_stream(torch.cuda.current_stream())
+            with torch.cuda.stream(self.side):  # Caches must fill before the recording.
+                self._backward(*batch)
+            torch.cuda.current_stream().wait_stream(self.side)
             graph = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(graph):
-                self.graphs[shape] = graph, batch, super().__call__(*batch)
+            with torch.cuda.graph(graph, pool=self.pool):
+                self.graphs[shape] = graph, batch, self._backward(*batch)
         graph, inputs, outputs = self.graphs[shape]
         for recorded, given in zip(inputs, batch, strict=True):
             recorded.copy_(given)
+        seed_dropout(source.device, *key)  # After any recording, which draws masks of its own.
         graph.replay()
         return outputs
 
@@ -128,8 +138,7 @@ class Gradients:
         """The summed loss and its gradient. `key` fixes the dropout masks."""
 
         def task(number: int) -> tuple[Tensor, Tensor]:
-            seed_dropout(*key, number + self.rank)
-            return self.replicas[number](*batch.shards[number])
+            return self.replicas[number](*batch.shards[number], (*key, number + self.rank))
 
         (loss, gradient), *others = hardware.spread(task, range(len(self.replicas)), self.device)
         for more_loss, more_gradient in others:

@@ -7,17 +7,19 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 import torch
 from tqdm import tqdm
 
-from g2p import hardware, runs
+from g2p import devices, runs, yamlfile
 from g2p.corpus.batches import Examples
 from g2p.corpus.corpus import Corpus
 from g2p.decoding.transducer import Transducer
 from g2p.errors import NunchiError
-from g2p.files import write_json
+from g2p.files import read_json, write_json, write_whole
 from g2p.models.network import Network
 from g2p.tensorfile import write_tensors
 from g2p.training import checkpoint
@@ -47,8 +49,8 @@ def _deferred_interrupt() -> Iterator[threading.Event]:
 class Trainer:
     def __init__(self, seed: runs.Seed, corpus: Corpus, network: Network | None = None) -> None:
         self.seed, self.corpus, self.config = seed, corpus, seed.config.train
-        self.device = hardware.choose_device(self.config.device)
-        self.dtype = hardware.choose_dtype(self.config.precision, self.device)
+        self.device = devices.choose_device(self.config.device)
+        self.dtype = devices.choose_dtype(self.config.precision, self.device)
         network = network or seed.untrained()
         self.transducer = Transducer(
             [network.to(self.device)], seed.source, seed.target, frugal=True
@@ -61,11 +63,19 @@ class Trainer:
         self.steps = max(math.ceil(self.config.epochs * self.per_epoch), self.config.min_steps)
         self.best = weights.clone()
         self.state = self.optimizer.state | {"best": self.best}
-        self.path = seed.folder / runs.CHECKPOINT
-        self.progress = checkpoint.Progress()
-        if self.path.exists():
-            self.progress = checkpoint.restore(self.path, self.state)
-            self.optimizer.working.copy_(weights)
+        self.progress, self.path = checkpoint.Progress(), seed.folder / runs.CHECKPOINT
+        self._restore(self.path)
+        self.is_done = seed.is_finished and self.progress.step >= self.steps
+        # Further steps have a checkpoint of their own, so that the finished run stays as it is.
+        if seed.is_finished:
+            self.path = seed.folder / runs.EXTENSION
+            if not self.is_done:
+                self._restore(self.path, self.steps)
+
+    def _restore(self, path: Path, latest: float = math.inf) -> None:
+        if path.exists() and checkpoint.progress_of(path).step <= latest:
+            self.progress = checkpoint.restore(path, self.state)
+            self.optimizer.working.copy_(self.optimizer.weights)
 
     def _batches(self) -> Iterator[tuple[int, Batch]]:
         while self.progress.step < self.steps:
@@ -162,9 +172,12 @@ class Trainer:
             "parameters": sum(parameter.numel() for parameter in network.parameters()),
             "device": self.device.type,
             "precision": str(self.dtype).removeprefix("torch."),
+            "finished": datetime.now(UTC).isoformat(),
         }
         write_tensors(self.seed.folder / runs.WEIGHTS, network.state_dict())
-        write_json(self.seed.folder / runs.METRICS, metrics)  # Last: it marks the run as finished.
+        write_whole(self.seed.folder / runs.CONFIG, yamlfile.dump(self.seed.config))
+        write_json(self.seed.folder / runs.METRICS, metrics)  # It marks the run as finished.
+        self.path.replace(self.seed.folder / runs.CHECKPOINT)
         return metrics
 
     def run(self, row: int = 0, tune: Callable[[], dict[str, Any]] = dict) -> dict[str, Any]:
@@ -176,8 +189,10 @@ class Trainer:
             for _ in self.updates():
                 pass
             return {}
-        if self.progress.step < self.steps:  # With more epochs, a finished run is unfinished again.
-            (self.seed.folder / runs.METRICS).unlink(missing_ok=True)
+        if self.is_done:
+            self.path.unlink(missing_ok=True)  # Any request for further steps is taken back.
+            self.optimizer.weights.copy_(self.best)
+            return dict(read_json(self.seed.folder / runs.METRICS))
         monitor = Monitor(self.seed.folder, self.transducer, self.corpus, self.progress.step)
         bar = tqdm(
             desc=f"seed {self.seed.number}",

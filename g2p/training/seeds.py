@@ -8,22 +8,34 @@ import signal
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import distributed
 
-from g2p import hardware, runs
+from g2p import devices, hardware, runs
 from g2p.config import Config
 from g2p.corpus.corpus import Corpus
 from g2p.errors import NunchiError
 from g2p.training import folders
+from g2p.training.memory import within_memory
 from g2p.training.unpaired import train_with_helpers
 
 log = logging.getLogger(__name__)
 Metrics = dict[str, Any]
+
+
+@contextmanager
+def _borrow(device: torch.device) -> Iterator[None]:
+    """The caller, who may be a notebook, gets back its threads, its GPU and its random state."""
+    with ExitStack() as stack:
+        stack.enter_context(hardware.one_thread())
+        if device.type == "cuda":
+            stack.enter_context(torch.cuda.device(device))
+            stack.enter_context(torch.random.fork_rng([torch.cuda.current_device()]))
+        yield
 
 
 def _train(
@@ -31,8 +43,8 @@ def _train(
 ) -> Metrics:
     seed = runs.Seed.describe(runs.seed_folder(out, number), number, config, corpus)
     seed.source.warn_of_unknown(pair.ur for pair in corpus.dev + corpus.test)
-    torch.cuda.manual_seed_all(number)
-    with folders.claim(seed, corpus, resume), hardware.one_thread():
+    device = devices.choose_device(config.train.device)
+    with within_memory(seed, device), folders.claim(seed, corpus, resume), _borrow(device):
         return train_with_helpers(seed, corpus, row)
 
 
@@ -51,10 +63,14 @@ def _prepare_process(threads: int, level: int) -> None:
 def _torchrun(config: Config) -> Iterator[None]:
     if config.model.unpaired != "none":
         raise NunchiError("model.unpaired trains in one process. Start it without torchrun.")
-    cuda = hardware.choose_device(config.train.device).type == "cuda"
-    if cuda:
-        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-    distributed.init_process_group("nccl" if cuda else "gloo")
+    device, backend = devices.choose_device(config.train.device), "gloo"
+    if device.type == "cuda" and device.index is None:
+        gpus = torch.cuda.device_count()
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]) % gpus)
+        # NCCL needs a GPU for each process. With Gloo, processes may share one.
+        if distributed.is_nccl_available() and int(os.environ["LOCAL_WORLD_SIZE"]) <= gpus:
+            backend = "nccl"
+    distributed.init_process_group(backend)
     try:
         yield
     finally:
@@ -70,7 +86,7 @@ def train_seeds(
     if int(os.environ.get("WORLD_SIZE", 1)) > 1 and "LOCAL_RANK" in os.environ:
         with _torchrun(config):
             return {number: _train(*job, number) for number in seeds}
-    on_cpu = hardware.choose_device(config.train.device).type == "cpu"
+    on_cpu = devices.choose_device(config.train.device).type == "cpu"
     width = hardware.cores() if processes and on_cpu else 1
     metrics = {}
     for start in range(0, len(seeds), width):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from g2p.config import load_config
 from g2p.corpus.corpus import build_corpus
+from g2p.corpus.describe import announce
 from g2p.errors import NunchiError
 from g2p.training import folders
 
@@ -53,6 +54,7 @@ def train(
             "training words."
         )
     folders.check(folder, seeds, settings, resume, corpus.checksum)
+    announce(corpus)
     sizes = (len(corpus.examples), len(corpus.dev), len(corpus.test))
     log.info("Training in %s on %d pairs, with %d for dev and %d for test.", folder, *sizes)
     from g2p.training.seeds import train_seeds

@@ -1,10 +1,14 @@
+import codecs
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas
 import pytest
+
+import g2p
 
 ROOT = Path(__file__).parents[2]
 
@@ -48,7 +52,9 @@ def test_evaluate(nunchi, planted):
     )
     assert "66.67" in output
     assert "kʰ" in errors
-    assert [line[:2] for line in Path("wrong.csv").read_text(encoding="utf-8").splitlines()] == [
+    assert [
+        line[:2] for line in Path("wrong.csv").read_text(encoding="utf-8-sig").splitlines()
+    ] == [
         "wo",
         "나무",
         "카,",
@@ -90,12 +96,15 @@ def test_a_word_s_heatmaps(nunchi):
     [
         ("train --config quik", "Did you mean 'quick'"),
         ("train train.epoch=3", "Did you mean 'epochs'"),
+        ("train train.epochs=1e308", "train.epochs"),
+        ("train train.device=mps", "train.device"),
+        ("train --columns word", "as in word=UF"),
         ("train data.train=none.tsv", "none.tsv"),
         ("analyze --rule ltne", "Did you mean 'lten'"),
         ("analyze --rule lten --frames 1", "frames"),
         ("analyze", "--rule"),
-        ("predict 가 --run nowhere", "not a run folder"),
-        ("predict 가 --run bundled:defualt", "bundled:default"),
+        ("predict ka --run nowhere", "not a run folder"),
+        ("predict ka --run bundled:defualt", "bundled:default"),
     ],
 )
 def test_a_mistake_gets_one_message_and_does_not_wait_for_torch(command, message):
@@ -123,3 +132,71 @@ def test_a_legacy_code_page_does_no_harm():
         PYTHONCOERCECLOCALE="0",
     )
     assert "국밥\tk u k p a p\tk u k p͈ a p" in done.stdout
+
+
+def test_phrases_are_pronounced_word_by_word(nunchi, bundled):
+    Path("lines.txt").write_text("네, 맞아요.\n할 수 있다\n국밥\n", encoding="utf-8")
+    status, output, _ = nunchi(
+        "predict", "--input=lines.txt", "--notation=hangul", "--output=sr.csv"
+    )
+    assert (status, output) == (0, "")
+    assert pandas.read_csv("sr.csv").sr.tolist() == ["네, 마자요.", "할 수 읻따", "국빱"]
+    assert Path("sr.csv").read_bytes().startswith(codecs.BOM_UTF8)
+    assert "sr.csv exists" in nunchi("predict", "가", "--output=sr.csv")[2]
+    ((first, second),), words = (
+        bundled.nbest("국밥, 음월장", 2),
+        bundled.predict(["국밥", "음월장"]),
+    )
+    assert first.sr == f"{words[0].sr} , # {words[1].sr}"
+    assert (
+        second.logprob
+        < first.logprob
+        == pytest.approx(words[0].logprob + words[1].logprob, abs=1e-4)
+    )
+    assert nunchi("predict", "국밥 2")[0] == 1
+
+
+@pytest.mark.parametrize("command", ["evaluate --data", "score --input"])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("갈등\n국밥\n", "no pronunciations"), ("hond\th ɔ n t\n", "model is one of Hangul pairs")],
+)
+def test_the_wrong_kind_of_file_is_named(nunchi, planted, command, content, cause):
+    Path("file.tsv").write_text(content, encoding="utf-8")
+    status, _, errors = nunchi(*command.split(), "file.tsv", "--run", planted)
+    assert (status, cause in errors, "skip" in errors) == (1, True, False)
+
+
+def test_training_says_what_it_read_and_what_leaked(nunchi, tiny):
+    rows = [
+        f"x,{a}{v}{b}A,{a}{v}{b}e\n" for a in "ptkmns" for v in "aeiou" for b in ("tʃ", "l", "kʰ")
+    ]
+    Path("pairs.csv").write_text("note,deep,shallow\n" + "".join(rows), encoding="utf-8")
+    files = ["data.train=pairs.csv", "data.test=pairs.csv", "data.cut_words=ipa"]
+    status, _, errors = nunchi("train", *tiny, "--columns", "word=deep", "pronunciation=3", *files)
+    assert status == 0, errors
+    assert "word: column 'deep', cut as IPA" in errors
+    assert "patʃA: p a tʃ A → p a tʃ e" in errors
+    trained = json.loads(Path("runs/default/seed-1/metrics.json").read_text())["train"]["words"]
+    assert f"{trained} of the 90 test words are also training words" in errors
+    assert (
+        nunchi("score", "patʃA", "patʃe")[1].splitlines()[1].startswith("patʃA\tp a tʃ A\tp a tʃ e")
+    )
+
+
+def test_another_analysis_gets_a_folder_of_its_own(nunchi, planted, tiny):
+    other = g2p.train("quick", tiny, out=Path("elsewhere", planted.name)).folder
+    folders = [
+        Path(
+            nunchi("analyze", "--word=ka", "--input-notation=yale", "--run", run, *options)[
+                1
+            ].split()[0]
+        ).parent.name
+        for run, options in (
+            (planted, []),
+            (other, []),
+            (planted, ["--notation=park"]),
+            (other, []),
+        )
+    ]
+    assert folders == [folders[0] + end for end in ("", "-2", "-3", "-2")]

@@ -1,4 +1,5 @@
 import unicodedata
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -6,9 +7,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from g2p.config import DataConfig
 from g2p.corpus.export import pair_file
 from g2p.corpus.pairs import read_pairs
-from g2p.corpus.tables import WORD, as_csv, read_table
+from g2p.corpus.tables import WORD, read_list
+from g2p.corpus.tidy import as_csv
 from g2p.errors import NunchiError
 from g2p.phonology.scheme import Scheme
 
@@ -33,14 +36,18 @@ SAVED = {
 
 def read(content, **options):
     Path("pairs.txt").write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_pairs("pairs.txt", Scheme(), **options)
+    return read_pairs("pairs.txt", Scheme(), DataConfig(**options))
+
+
+def words_of(content, **chosen):
+    Path("words.txt").write_bytes(content.encode() if isinstance(content, str) else content)
+    return [row.cells["word"] for row in read_list("words.txt", "word", WORD, chosen)]
 
 
 @pytest.mark.parametrize("form", SAVED)
 def test_a_file_as_saved_reads_as_a_clean_one(form):
     assert read(CLEAN).pairs == read(SAVED[form]).pairs
-    words = [row.cells["word"] for row in read_table("pairs.txt", {"word": WORD}, required=1)]
-    assert words == ["갈등", "국밥", "똠방각하"]
+    assert words_of(SAVED[form]) == ["갈등", "국밥", "똠방각하"]
 
 
 def test_xlsx():
@@ -48,7 +55,14 @@ def test_xlsx():
     for line in ["Title", *CLEAN.splitlines()]:
         book.active.append(line.split("\t"))
     book.save("pairs.xlsx")
-    assert read_pairs("pairs.xlsx", Scheme()).pairs == read(CLEAN).pairs
+    assert read_pairs("pairs.xlsx", Scheme(), DataConfig()).pairs == read(CLEAN).pairs
+    with zipfile.ZipFile("pairs.xlsx") as whole, zipfile.ZipFile("cut.xlsx", "w") as cut:
+        for name in whole.namelist():
+            cut.writestr(name, whole.read(name)[: -40 if "sheet1" in name else None])
+    Path("half.xlsx").write_bytes(Path("pairs.xlsx").read_bytes()[:2000])
+    for name in ("cut.xlsx", "half.xlsx"):
+        with pytest.raises(NunchiError, match="damaged"):
+            read_pairs(name, Scheme(), DataConfig())
 
 
 def test_variants_length_marks_and_unknowns():
@@ -66,10 +80,10 @@ def test_phones_and_bare_jamo():
 def test_parallel_files_in_park_notation():
     Path("ur").write_text("k a l t x ng\n")
     Path("sr").write_text("k a l tt x ng\n")
-    assert read_pairs("ur,sr", Scheme(), "park").pairs == read(CLEAN).pairs[:1]
+    assert read_pairs("ur,sr", Scheme(), DataConfig(notation="park")).pairs == read(CLEAN).pairs[:1]
     Path("sr").write_text("k a\nk a\n")
     with pytest.raises(NunchiError, match="Line 2"):
-        read_pairs("ur,sr", Scheme())
+        read_pairs("ur,sr", Scheme(), DataConfig())
 
 
 def test_bad_rows_are_named_or_skipped():
@@ -80,7 +94,7 @@ def test_bad_rows_are_named_or_skipped():
 
 
 def test_formulas_stay_text_and_read_back():
-    assert as_csv([{"word": "=1+1", "n": -1.0, "gap": None}]) == "word,n,gap\n'=1+1,-1,NA\n"
+    assert as_csv([{"word": "=1+1", "n": -1.0, "gap": None}]) == "\ufeffword,n,gap\n'=1+1,-1,NA\n"
     found = read('=1+1\tt u\n-a"b\ta b\n')
     assert read(pair_file(found.pairs, found.scheme)).pairs == found.pairs
 
@@ -94,15 +108,128 @@ def test_any_file_gives_whole_pairs_or_a_message(content):
         assert "pairs.txt" in str(error)
 
 
+# For each form of file: its text, and each pair that it holds as "UR > SR / SR".
+FORMS = {
+    "unspaced, under a lined-up header": (
+        "UF\tSF\t\tFreq\nkitAp\tkitep\t40\nt͡ʃaːtʃDA\tt͡ʃaːtʃtɑ\t7\n",
+        ["k i t A p > k i t e p", "t͡ʃ aː t ʃ D A > t͡ʃ aː t ʃ t ɑ"],
+    ),
+    "unspaced with no ties": (
+        "word,ipa\nab,kjʌltɕ͈ʌŋ\ncd,ⁿdʒãːts˧˥\n",
+        ["a b > k j ʌ l tɕ͈ ʌ ŋ", "c d > ⁿdʒ ãː t s ˧˥"],
+    ),
+    "ipa-dict": ("wug\t/ˈwəɡ/, /ˈwʊɡ/\nax\t/æks/\n", ["w u g > ˈ w ə ɡ / ˈ w ʊ ɡ", "a x > æ k s"]),
+    "slashes and brackets": ("UR\tSR\n/d i b/\t[d i p]\n", ["d i b > d i p"]),
+    "an aligner's": (
+        "ab\t0.99\t0.1\t1.0\t1.0\ta b\nab\t0.2\t0.3\t0.9\t1.0\ta ʔ\nba\tb a\n",
+        ["a b > a b / a ʔ", "b a > b a"],
+    ),
+    "Kaldi's": ("ab 1.0 a b\nba 0.5 b a\n", ["a b > a b", "b a > b a"]),
+    "a count in the middle": ("dib\t25\td i p\nbo\t49\tb o\n", ["d i b > d i p", "b o > b o"]),
+    "a number first": ("1\tdib\td i p\n2\tbo\tb o\n", ["d i b > d i p", "b o > b o"]),
+    "numerals": ("12\tt w ɛ l v\n2\tt u\n", ["1 2 > t w ɛ l v", "2 > t u"]),
+    "a note last": ("dib\td i p\tnoun\nbo\tb o\tverb\n", ["d i b > d i p", "b o > b o"]),
+    "CMUdict": (
+        ';;; a, b\n"A  K W OW1 T\nAB  AE1 B\nAB(2)  EY1 B # rare, old\n',
+        ['" A > K W OW1 T', "A B > AE1 B / EY1 B"],
+    ),
+    "CLDF": ("ID,Value,Form,Segments,Source\nx-1,ca,ca,c/ts + a,Kim\n", ["c a > ts a"]),
+    "dotted": ("frequency,spelling,transcription\n7.0,sho,ʃ.o\n", ["s h o > ʃ o"]),
+    "syllable breaks": (
+        "word,ipa\nab,ta.pa\ncd,ko.lin\n",
+        ["a b > t a . p a", "c d > k o . l i n"],
+    ),
+    "several words": (
+        "bá lú\tɓ aː ˧˦ l u ˧˦\nmó tẻ\tm ɔ ˧˦ t ɛ ˧˩\n",
+        ["b á   l ú > ɓ aː ˧˦ l u ˧˦", "m ó   t ẻ > m ɔ ˧˦ t ɛ ˧˩"],
+    ),
+    "several unspaced words": ("bá lú\t/ɓaː˧˦ lu˧˦/\n", ["b á   l ú > ɓ aː ˧˦ l u ˧˦"]),
+    "R's": ('"word","ipa"\n"1","dib",NA\n"2","bo","b o"\n"3","mu",#N/A\n', ["b o > b o"]),
+    "a source": ("UR,SR,source\nd i b,d i p,notes p. 3\n", ["d i b > d i p"]),
+    "a gloss": ("word,UR,SR\nstone,d i b,d i p\n", ["d i b > d i p"]),
+    "Korean headers": ("표면형,기저형\n실라,신라\n", ["s i n. l a > s i l l a"]),
+    "a stray quote": ('"so\ts o\nbo\tb o\n"mu"\tm u\n', ['" s o > s o', "b o > b o", "m u > m u"]),
+    "Shift JIS": (
+        "ねこ\tn e k o\nいぬ\ti n u\nとり\tt o r i\n".encode("cp932"),
+        ["ね こ > n e k o", "い ぬ > i n u", "と り > t o r i"],
+    ),
+    "the word 'word'": ("word\tw ɜ d\nbo\tb o\n", ["w o r d > w ɜ d", "b o > b o"]),
+}
+
+
+def shown(found):
+    return [f"{' '.join(p.ur)} > {' / '.join(map(' '.join, p.accepted))}" for p in found.pairs]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_files_that_linguists_have(form):
+    content, pairs = FORMS[form]
+    found = read(content)
+    assert shown(found) == pairs
+    assert read(pair_file(found.pairs, found.scheme)).pairs == found.pairs
+
+
+def test_what_was_understood():
+    assert read("note,UF,SF,Freq\nx,abA,abe,3\n").understood.splitlines() == [
+        "Read pairs.txt (UTF-8, commas, the header in line 1):",
+        "  word: column 'UF', cut as IPA",
+        "  pronunciation: column 'SF', cut as IPA",
+        "  frequency: column 'Freq', though every word counts once",
+        "  not used: column 'note'",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "settings", "pairs"),
+    [
+        ("b ɛ t\tbed\n", "swapped", {"columns": "word=2 pronunciation=1"}, ["b e d > b ɛ t"]),
+        (
+            "word\tsounds\nbed\tb ɛ t\n",
+            "word=word pronunciation=sounds",
+            {"columns": "pronunciation=sounds"},
+            ["b e d > b ɛ t"],
+        ),
+        (
+            "Wort,Laut\nbed,b ɛ t\nab,a p\n",
+            "word=Wort",
+            {"columns": "word=1 pronunciation=2"},
+            ["b e d > b ɛ t", "a b > a p"],
+        ),
+        (
+            "발음,적는 꼴\n가,가\n",
+            'word="적는 꼴" pronunciation=발음',
+            {"columns": "word=2 pronunciation=1"},
+            ["k a > k a"],
+        ),
+        (
+            "ev\tN;PL\tevler\n",
+            "--columns",
+            {"columns": {"word": 1, "pronunciation": 3}},
+            ["e v > e v l e r"],
+        ),
+        ("word,ipa\nab,102\n", "numbers", {"cut_pronunciations": "ipa"}, ["a b > 102"]),
+        ("word,ipa\nab,? a p\n", "lost", {"cut_pronunciations": "spaced"}, ["a b > ? a p"]),
+    ],
+)
+def test_an_ambiguous_file_is_refused_and_an_option_settles_it(content, message, settings, pairs):
+    with pytest.raises(NunchiError, match=message) as error:
+        read(content, skip_bad_rows=True)
+    assert "skip_bad_rows" not in str(error.value)
+    assert shown(read(content, **settings)) == pairs
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("b ɛ t\tbed\n", "swapped"),
         (CLEAN + "국물 궁물\n", "line 5"),
-        ("word\tsounds\nbed\tb ɛ t\n", "header must name"),
+        ("ab\ta p\nba\tb a\nsoneb\tsonep\n", "line 3.*no spaces"),
+        ("갈등\n국밥\n", "words but no pronunciations"),
+        ("단어,발음\n갈등,k a l t? ? ŋ\n".encode("cp949"), "lost when the file was saved"),
+        ("word,ipa\nab,a,p\n", "3 cells"),
+        ("word\tpronunciation\n가\t가\n가a\t가\n가b\t가\n", "(?s)most of the file(?!.*skip)"),
     ],
 )
-def test_an_ambiguous_file_is_refused(content, message):
+def test_a_faulty_file_is_refused_with_its_cause(content, message):
     with pytest.raises(NunchiError, match=message):
         read(content)
 
@@ -111,14 +238,23 @@ def test_an_ambiguous_file_is_refused(content, message):
     ("content", "words"),
     [
         ("Stimuli\nword\n갈등\n", ["갈등"]),
+        ("My list\n\nword\ncat\n", ["cat"]),
         ("cat\nword\ndog\n", ["cat", "word", "dog"]),
+        ("New York\nword\ncat\n", ["New York", "word", "cat"]),
         ("갈등\n할 수\n단어\n학교\n", ["갈등", "할 수", "단어", "학교"]),
         ("hond\nkat\nitem\ncafé\n", ["hond", "kat", "item", "café"]),
         ("단어\n갈등\n단어\n", ["갈등", "단어"]),
+        ("국밥\n네, 맞아요.\n", ["국밥", "네, 맞아요."]),
+        ('word\n"네, 맞아요."\n', ["네, 맞아요."]),
+        ("갈등, 국밥\n학교, 신라\n", ["갈등, 국밥", "학교, 신라"]),
+        ("국밥 120\n할 수 45\n", ["국밥", "할 수"]),
+        ("    120 국밥\n     45 갈등\n", ["국밥", "갈등"]),
+        ("Größe\r\nFüße\r\nHund\r\n".encode("cp1252"), ["Größe", "Füße", "Hund"]),
     ],
 )
-def test_a_word_list_with_a_title(content, words):
-    Path("words.txt").write_text(content, encoding="utf-8")
-    assert [
-        row.cells["word"] for row in read_table("words.txt", {"word": WORD}, required=1)
-    ] == words
+def test_word_lists(content, words):
+    assert words_of(content) == words
+
+
+def test_a_list_s_column_can_be_chosen():
+    assert words_of("lemma,Wort\nx,Hund\n", word="Wort") == words_of("x,Hund\n", word=2) == ["Hund"]

@@ -52,6 +52,17 @@ def test_notations(word, notation, expected):
     assert notations.write(hangul.to_segments(word), notation) == expected
 
 
+def test_yale_as_it_is_published():
+    assert [notations.read(text, "yale") for text in ("mul", "mwul", "pul.kuk", "kam.um")] == [
+        "물",
+        "물",
+        "불극",
+        "감음",
+    ]
+    assert notations.write(hangul.to_segments("아픈무"), "yale") == "a.phŭn.mwu"
+    assert notations.read("a.phŭn.muy", "yale") == "아픈믜"
+
+
 def test_coda_tokens_keep_spellings_apart():
     assert Scheme().underlying("넣어") != Scheme().underlying("너허")
     assert Scheme(codas=False).underlying("넣어") == Scheme(codas=False).underlying("너허")

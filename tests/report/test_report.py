@@ -1,3 +1,4 @@
+import codecs
 import csv
 import json
 import os
@@ -53,7 +54,8 @@ def test_figures_and_tables(report):
     for name in each:  # One for each run, which it is named by.
         assert sum(bool(re.fullmatch(f"{name}-(planted|report).*", stem)) for stem in pngs) == 2
     for path in report.parent.glob("tables/*.csv"):
-        header, *rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
+        header, *rows = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
+        assert path.read_bytes().startswith(codecs.BOM_UTF8)  # Excel needs it.
         assert all(name.isidentifier() for name in header)
         assert {len(row) for row in rows} == {len(header)}
 
@@ -129,3 +131,29 @@ def test_every_jamo_can_label_a_heatmap():
     figure = word_heatmaps("가", "cross", np.zeros((1, 1, 1, len(jamo))), ["k"], jamo)
     render(figure, "png", dpi=30)  # A missing glyph is an error in these tests.
     assert figure.axes[0].get_xticklabels()[0].get_text() == "ㄱ"
+
+
+def test_a_word_and_a_report_share_a_folder():
+    out = Path("out")
+    write_folder(out, {"report.html": "1", "tables/a.csv": "1"})
+    write_folder(out, {"cross.png": "2"}, "word")
+    write_folder(out, {"report.html": "3"})
+    assert sorted(p.name for p in out.rglob("[!.]*.*")) == ["cross.png", "report.html"]
+
+
+def test_a_full_disk_leaves_the_whole_earlier_report(monkeypatch):
+    def contents():
+        return {path: path.read_bytes() for path in Path("out").rglob("*") if path.is_file()}
+
+    write_folder(Path("out"), {"a.csv": "old", "b.csv": "old", "gone.csv": "old"})
+    before, write = contents(), Path.write_bytes
+
+    def fill(path, content):
+        if path.name.startswith("b.csv"):
+            raise OSError(28, "No space left on device")
+        write(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", fill)
+    with pytest.raises(OSError, match="No space"):
+        write_folder(Path("out"), {"a.csv": "new", "b.csv": "new"})
+    assert contents() == before

@@ -31,3 +31,31 @@ def test_a_final_cluster_stays_final(tiny):
     assert study.summary["behaviour"]["trigger_free_rate"] > 0.97
     assert study.summary["natural_class"]["verdict"] is None
     assert "class" not in str(study)
+
+
+def test_a_boundary_shifts_no_site_and_a_missing_control_is_named(tiny, caplog):
+    draw, rows = random.Random(0), {}
+    while len(rows) < 1500:
+        stem = "".join(
+            draw.choice("bdptml") + draw.choice("aeiou") for _ in range(2)
+        ) + draw.choice("nl")
+        suffix = draw.choice("tm") + draw.choice("aeiou")
+        voiced = suffix.replace("t", "d") if stem[-1] == "n" else suffix
+        rows[f"{stem}+{suffix}"] = " ".join(stem + voiced)
+    Path("pairs.tsv").write_text("".join(f"{word}\t{sr}\n" for word, sr in rows.items()))
+    Path("rule.yaml").write_text(
+        "{name: voicing, trigger: {position: coda, segments: [n]}, change: {t: d},"
+        " target: {position: onset, segments: [t]}, controls: [l, ng]}"
+    )
+    options = [
+        "data.train=pairs.tsv",
+        "data.test=pairs.tsv",
+        "data.max_words=null",
+        "train.epochs=8",
+    ]
+    study = g2p.analyze(g2p.train("quick", [*tiny, *options]).folder, "rule.yaml", frames=30)
+    assert study.summary["grammar"]["training_rate"] == 1
+    assert all("n+t" in row["word"] or "l+t" in row["word"] for row in study.tables["items"])
+    assert study.summary["behaviour"]["free_rate_difference"] > 0.95
+    assert "/ng/" in caplog.text
+    assert "of the 1,500 test words are also training words" in str(study)

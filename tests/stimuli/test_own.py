@@ -45,6 +45,9 @@ def test_fillers_take_their_partner_s_site_or_the_commonest(own):
         ("word,condition\n나무,trigger", "no site"),
         ("word,human\n갈등,45", "45%"),
         ("나무", "No word"),
+        ("word,human\n음월장,0,62", "decimal comma"),
+        ("음월장,trigger,0.62\n음원장,control,0.05", "--columns"),
+        ("word,pair\n음월장,1\n음원장,1\n무할돈,2\n무항돈,", "no partner.*무할돈.*무항돈"),
     ],
 )
 def test_unclear_stimuli_are_refused(own, text, message):
@@ -66,3 +69,16 @@ def test_controls_are_clean_and_never_shared(own, frames):
     assert len(set(controls)) == len(words)
     assert not [word for word in controls if word[-1] in "다고지자게소법"]
     assert not set(controls) & frames("pot").inventory.real
+
+
+def test_a_row_for_each_participant_gives_one_item_with_its_mean(own):
+    rows = [("음월장", 1), ("음원장", 0), ("음월장", 0), ("음원장", 0), ("음월장", "NA")]
+    stimuli = own(
+        "subject,word,pair,human\n" + "".join(f"s{n},{w},1,{r}\n" for n, (w, r) in enumerate(rows))
+    )
+    assert [(s.word, s.human) for s in stimuli.words] == [("음월장", 0.5), ("음원장", 0)]
+    assert stimuli.paired
+
+
+def test_a_percent_header(own):
+    assert [s.human for s in own("word,human (%)\n음월장,62\n음원장,1\n").words] == [0.62, 0.01]

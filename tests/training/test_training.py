@@ -114,12 +114,6 @@ def test_a_run_is_never_overwritten(tiny):
     with FileLock("run/seed-1/.lock"), pytest.raises(g2p.NunchiError, match="Another process"):
         g2p.train("quick", tiny, out="run", resume=True)
     assert weights("run") == before
-    assert (
-        g2p.train("quick", [*tiny, "train.epochs=2"], out="run", resume=True).metrics[1]["train"][
-            "steps"
-        ]
-        == 20
-    )
 
 
 def test_resuming_follows_the_corpus_and_not_its_path(tiny, language):

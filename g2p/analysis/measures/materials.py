@@ -24,7 +24,10 @@ class About(Row):
     corpus_checksum: str
     training_words: int
     derived_pairs: int
+    dev_words: int
     test_words: int
+    dev_words_in_training: int
+    test_words_in_training: int
     test_wer: float
     words_per_second: float
     parameters: int
@@ -63,6 +66,7 @@ class Materials(Tables):
     is_hangul: bool = field(metadata=NO_TABLE)
     pair: tuple[str, str] = field(metadata=NO_TABLE)  # A matched frame's two words.
     suffixes_only: bool = field(metadata=NO_TABLE)  # Where a coda meets a vowel at the site.
+    absent_controls: list[str] = field(metadata=NO_TABLE)
     made_controls: bool = field(metadata=NO_TABLE)
     lengths: list[int] = field(metadata=NO_TABLE)  # Of the matched frames, in syllables.
     scarce: list[str] = field(metadata=NO_TABLE)  # Targets that got made-up syllables.
@@ -78,13 +82,17 @@ class Materials(Tables):
 def _about(experiment: Experiment) -> About:
     model = experiment.model
     metrics = [read_json(seed.folder / runs.METRICS) for seed in model.seeds]
+    leaked = model.corpus.leaked()
     return About(
         seeds=experiment.seeds,
         corpus=Path(model.config.data.train).name,
         corpus_checksum=model.seeds[0].corpus_checksum,
         training_words=len(model.corpus.train),
         derived_pairs=len(model.corpus.derived),
+        dev_words=len(model.corpus.dev),
         test_words=len(model.corpus.test),
+        dev_words_in_training=leaked["dev"],
+        test_words_in_training=leaked["test"],
         test_wer=fmean(found["test"]["wer"] for found in metrics),
         words_per_second=fmean(found["train"]["words_per_second"] for found in metrics),
         parameters=metrics[0]["train"]["parameters"],
@@ -149,6 +157,7 @@ def measure(experiment: Experiment) -> Materials:
         is_hangul=experiment.model.scheme.script == "hangul",
         pair=(design.matched.trigger[0].word, design.matched.control[0].word),
         suffixes_only=design.frames.exclusions.is_link,
+        absent_controls=design.frames.absent_controls,
         made_controls=design.chosen.made_controls,
         lengths=sorted({len(s.syllables) for s in design.matched.trigger}),
         scarce=design.frames.scarce,

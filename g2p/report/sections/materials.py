@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from matplotlib.figure import Figure
 
 from g2p.analysis.measures.behaviour import Behaviour
-from g2p.analysis.measures.materials import Materials
+from g2p.analysis.measures.materials import About, Materials
 from g2p.analysis.results import RunResults
 from g2p.report import plots, wording
 from g2p.report.numbers import number
@@ -44,6 +44,16 @@ def introduction(run: RunResults) -> str:
     return text + "."
 
 
+def _leak(about: About) -> str:
+    if not (about.dev_words_in_training or about.test_words_in_training):
+        return "No dev or test word is also a training word."
+    return (
+        f"{about.dev_words_in_training:,} of the {about.dev_words:,} dev words and "
+        f"{about.test_words_in_training:,} of the {about.test_words:,} test words are also "
+        "training words, so held-out accuracy is overstated."
+    )
+
+
 def scope(run: RunResults) -> str:
     count, (trigger, control) = len(run[Materials].about.seeds), run[Materials].pair
     frame = (
@@ -51,6 +61,8 @@ def scope(run: RunResults) -> str:
     )
     if run[Behaviour].chosen.baseline == "own":
         frame = f"Your words give the first rates and the attention, and frames the rest. {frame}"
+    if (about := run[Materials].about).dev_words_in_training or about.test_words_in_training:
+        frame = f"{_leak(about)} {frame}"
     if count == 1:
         return f"{frame} With one seed, the findings speak of this model, and not of the learner."
     return f"{frame} Figures are means over {count} seeds, which differ in their random start."
@@ -114,7 +126,12 @@ def tell(run: RunResults) -> Iterator[Section]:
             f" Few real syllables have {wording.phonemes(run, found.scarce)} in the target's "
             "place, so those syllables are made up."
         )
-    shown: list[Block] = [words]
+    if found.absent_controls:
+        words += (
+            f" The corpus has too few words with {wording.phonemes(run, found.absent_controls)} "
+            "to use as a control."
+        )
+    shown: list[Block] = [_leak(about), words]
     if about.derived_pairs:
         shown.append(
             f"Training also used {about.derived_pairs:,} nonce words, pronounced by the standard "

@@ -1,0 +1,128 @@
+"""How a column's cells are cut into segments. That is decided once, from the whole column."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from g2p.corpus.cells import is_number
+from g2p.corpus.tables import most
+from g2p.errors import NunchiError
+from g2p.phonology import ipa, notations
+from g2p.phonology.hangul import to_segments
+from g2p.phonology.notations import Notation
+from g2p.phonology.scheme import Script, check_length
+from g2p.phonology.segments import BOUNDARY, Form
+
+Cut = Literal["hangul", "spaced", "dotted", "ipa", "tied-ipa", "cldf"]
+DESCRIPTIONS: dict[str, str] = {
+    "hangul": "Korean, as IPA segments",
+    "letters": "letter by letter",
+    "segments": "cut at spaces",
+    "spaced": "cut at spaces",
+    "dotted": "cut at full stops",
+    "ipa": "cut as IPA",
+    "tied-ipa": "cut as IPA, with tied affricates",
+    "cldf": "cut at spaces, as CLDF's segments",
+}
+HANGUL = re.compile("[가-힣]")
+_WRAPPED = re.compile(r"/([^/]+)/|\[([^\]]+)\]")
+_LONGEST_PHONE = 7
+
+
+def unwrap(cell: str) -> str:
+    """Without the slashes or brackets around it."""
+    found = _WRAPPED.fullmatch(cell)
+    return (found[1] or found[2]).strip() if found else cell
+
+
+def variants(cell: str) -> list[str]:
+    """The forms in one cell, which a slash or a comma parts. Each may be in slashes or brackets."""
+    if not _WRAPPED.sub("", cell).strip(" ,;~/"):
+        parts = [part for a, b in _WRAPPED.findall(cell) for part in (a or b).split("/")]
+    else:
+        parts = re.split(r"/|,\s|(?<=[가-힣ː]),", cell)
+    return list(filter(None, (part.strip("[] ") for part in parts)))
+
+
+def _is_parted(forms: Sequence[str], mark: str) -> bool:
+    """Whether `mark` stands between single symbols, and not between syllables or words."""
+    longer = [form for form in forms if len(ipa.segments(form)) > 1]
+    parts = [part for form in longer for part in form.split(mark) if part]
+    is_short = most(len(ipa.segments(part)) == 1 or part.isupper() for part in parts)
+    return most(mark in form for form in longer) and is_short
+
+
+def _as_ipa(forms: Sequence[str]) -> Literal["ipa", "tied-ipa"]:
+    return "tied-ipa" if any(map(ipa.has_ties, forms)) else "ipa"
+
+
+def pronunciation_cut(cells: Sequence[str], words: Sequence[str] = (), given: str = "auto") -> Cut:
+    """`words` are the spellings, whose own spaces may be all that the pronunciations have."""
+    forms = [form for cell in cells for form in variants(cell)]
+    if given != "auto":
+        return "spaced" if given == "spaced" else "dotted" if given == "dotted" else _as_ipa(forms)
+    if most(map(HANGUL.search, forms)):
+        return "hangul"
+    if most(" " in form for form in forms):
+        are_phrases = most(w.count(" ") == c.count(" ") for w, c in zip(words, cells, strict=False))
+        is_ipa = most(not form.isascii() for form in forms)
+        return _as_ipa(forms) if are_phrases and is_ipa and not _is_parted(forms, " ") else "spaced"
+    if _is_parted(forms, " "):
+        return "spaced"
+    return "dotted" if _is_parted(forms, ".") else _as_ipa(forms)
+
+
+def word_script(
+    words: Sequence[str], lengths: Sequence[int], is_ur: bool, given: str = "auto"
+) -> Script:
+    """`lengths` are the pronunciations', in segments. `is_ur` says that the file calls them URs."""
+    if given != "auto":
+        return (
+            "segments" if given == "spaced" else "letters" if given == "letters" else _as_ipa(words)
+        )
+    # A spelling of several words has far fewer parts than its pronunciation has segments.
+    parts = sum(word.count(" ") + 1 for word in words)
+    if most(" " in word for word in words) and 3 * parts > 2 * sum(lengths):
+        return "segments"
+    has_marks = any(re.search(f"[{ipa.TIES}ːʰʷʲˤ\u0348]", word) for word in words)
+    is_ipa = (is_ur or has_marks) and not any(" " in w or HANGUL.search(w) for w in words)
+    return _as_ipa(words) if is_ipa else "letters"
+
+
+def cut_form(text: str, cut: Cut, notation: Notation = "hangul") -> Form:
+    if cut == "hangul":  # It drops its length marks.
+        spoken = notations.read(re.sub("[ː:]", "", text), notation)
+        return check_length(to_segments(re.sub(r"[\s-]", "", spoken)))
+    if HANGUL.search(text):
+        raise NunchiError(f"'{text[:40]}' is Hangul, where phones are expected")
+    if cut in ("ipa", "tied-ipa"):
+        return check_length(ipa.segments(text, cut == "tied-ipa"))
+    phones = check_length(
+        tuple(text.replace(".", " ").split() if cut == "dotted" else text.split())
+    )
+    if max(map(len, phones)) > _LONGEST_PHONE:
+        raise NunchiError(f"'{text[:40]}' is not phones with spaces between them")
+    return phones
+
+
+def read_pronunciations(cell: str, cut: Cut, notation: Notation = "hangul") -> list[Form]:
+    if cut == "cldf":  # It writes grapheme/sound, and marks morphemes with + and words with _.
+        sounds = (token.rpartition("/")[2] for token in cell.split())
+        cell = " ".join(sound for sound in sounds if sound not in (BOUNDARY, "_"))
+    forms = [cut_form(variant, cut, notation) for variant in variants(cell)]
+    if not forms:
+        raise NunchiError(f"'{cell[:40]}' holds no pronunciation")
+    return forms
+
+
+def is_pronunciation(cells: Sequence[tuple[str, str]]) -> bool:
+    """From each word with its cell in some column: whether that column can be nothing else."""
+    forms = [(word, (variants(cell) or [""])[0]) for word, cell in cells if not is_number(cell)]
+    if most(HANGUL.search(form) for _, form in forms):
+        return most(len(HANGUL.findall(word)) == len(HANGUL.findall(form)) for word, form in forms)
+    texts = [form for _, form in forms]
+    return (
+        _is_parted(texts, " ")
+        or _is_parted(texts, ".")
+        or most(_WRAPPED.match(c) for _, c in cells)
+    )

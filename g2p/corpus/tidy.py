@@ -1,0 +1,61 @@
+"""Writing tables that Excel opens on a double click, and that R and pandas read as they are."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+BOM = "\ufeff"  # Without it, Excel reads a file in the system's legacy code page.
+FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_NEEDS_QUOTES = re.compile('[,"\r\n]')
+_BLOCK = 20_000  # Rows written at a time.
+
+
+def as_text(cell: Any) -> Any:
+    """A cell that a spreadsheet would run as a formula gets an apostrophe, which keeps it text."""
+    is_formula = isinstance(cell, str) and cell.startswith(FORMULA)
+    return "'" + cell if is_formula else cell
+
+
+def _for_r(cell: Any) -> Any:
+    if cell is None or cell != cell:
+        return "NA"
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return f"{cell:.6g}" if isinstance(cell, float) else as_text(cell)
+
+
+def _delimited(rows: Iterable[Iterable[Any]], separator: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def delimited(rows: Iterable[Iterable[Any]], separator: str) -> str:
+    return _delimited((map(as_text, row) for row in rows), separator)
+
+
+def _csv_cell(cell: Any) -> str:
+    text = str(_for_r(cell))
+    return _delimited([[text]], ",")[:-1] if _NEEDS_QUOTES.search(text) else text
+
+
+def columns_as_csv(table: Mapping[str, Any]) -> str:
+    """A tidy table that R's `read.csv` takes as it is, from its columns: lists or arrays."""
+    write = lru_cache(maxsize=None, typed=True)(
+        _csv_cell
+    )  # Long tables repeat most of their cells.
+    parts = [BOM, ",".join(map(write, table)) + "\n"]
+    for start in range(0, max(map(len, table.values()), default=0), _BLOCK):
+        block = (column[start : start + _BLOCK] for column in table.values())
+        cells = (map(write, c.tolist() if hasattr(c, "tolist") else c) for c in block)
+        parts.append("\n".join(map(",".join, zip(*cells, strict=True))) + "\n")
+    return "".join(parts)
+
+
+def as_csv(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> str:
+    columns = columns or list(dict.fromkeys(chain.from_iterable(rows)))
+    return columns_as_csv({name: [row.get(name) for row in rows] for name in columns})
