@@ -13,6 +13,7 @@ from g2p.config import ModelConfig, load_rule
 from g2p.files import read_json
 from g2p.settings import Settings
 from g2p.stimuli.design import Designer
+from g2p.stimuli.stimulus import Decisions
 
 METHODS = get_args(ModelConfig.model_fields["unpaired"].annotation)
 
@@ -51,7 +52,10 @@ def main() -> None:
             ]
             for rule in map(load_rule, ("pot", "lten")):
                 if rule.name not in frames:
-                    frames[rule.name] = Designer([model], Settings()).matched(rule)
+                    made = Designer([model], Settings()).matched(rule)
+                    frames[rule.name] = Decisions(rule, model.scheme, model.transducer).contrast(
+                        made
+                    )
                 subjects = Subjects(model.transducer, model.scheme)
                 cells.append(
                     " / ".join(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from g2p.errors import NunchiError, suggest
 from g2p.phonology.notations import Notation, label, narrow
 from g2p.phonology.segments import EDGE, Form, plain
 
@@ -93,6 +94,8 @@ class WordAttention(Mapping[str, AttentionMap]):
         """The layer × head grid of heatmaps."""
         from g2p.report.heatmaps import word_heatmaps
 
+        if kind not in self:
+            raise NunchiError(f"This model has no '{kind}' attention. {suggest(kind, self)}")
         found = self[kind]
         return word_heatmaps(self.word, kind, found.weights, found.queries, found.keys)
 

@@ -211,6 +211,8 @@ def analyze(
     names a folder.
     """
     names = [str(rule)] if isinstance(rule, str | Path) else list(map(str, rule))
+    if not names:
+        raise NunchiError("Give a rule, as in rule='lten'.")
     checked, (loaded, *others) = (
         yamlfile.validate(Settings, settings, "Setting"),
         map(load_rule, names),

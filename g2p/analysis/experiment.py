@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 class Experiment:
     def __init__(self, model: Model, design: Design) -> None:
-        self.model, self.design = model, design
+        self.model, self.design = model, design.for_model(model)
         self.rule, self.settings = design.frames.rule, design.frames.settings
         self.seeds = [seed.number for seed in model.seeds]
         self.trained = Subjects(model.transducer, model.scheme)

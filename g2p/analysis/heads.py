@@ -16,7 +16,7 @@ from g2p.analysis.statistics import Array, Estimate, contrast, mean
 from g2p.analysis.verdicts import Verdict, is_gain, judge
 
 Weights = Mapping[str, Array]  # By kind: [seed, word, layer, head, region].
-Choice = Literal["contrast", "level"]
+Choice = Literal["contrast", "loss", "level"]
 MIN_WORDS = 5  # In each half of each condition.
 
 
@@ -49,12 +49,13 @@ class Best(NamedTuple):
 
 
 def best_heads(first: Side, second: Side, by: Choice = "contrast") -> Best | None:
-    """By the greatest gain over the second condition, or by the highest weight in the first."""
+    """By the greatest gain over the second condition, the greatest loss, or the highest weight."""
     halves = [side.half(choosing) for choosing in (True, False) for side in (first, second)]
     if min(half.shape[1] for half in halves) < MIN_WORDS:
         return None
     choose_a, choose_b, a, b = halves
-    scores = mean(choose_a, 1) - (mean(choose_b, 1) if by == "contrast" else 0)
+    scores = mean(choose_a, 1) - (mean(choose_b, 1) if by != "level" else 0)
+    scores *= -1 if by == "loss" else 1
     best, seeds = scores.argmax(1), np.arange(len(scores))
     heads = [divmod(int(cell), first.weights.shape[3]) for cell in best]
     return Best(heads, scores.max(1).mean(), a[seeds, :, best], b[seeds, :, best])
@@ -82,6 +83,7 @@ class SeedHead(Row):
     seed: int
     kind: str
     region: str
+    chosen_by: Choice
     layer: int
     head: int
     trigger: float
@@ -133,14 +135,16 @@ class Comparison(NamedTuple):
             evidence=is_gain(difference, self.threshold) and training.low > 0,
         )
 
-    def by_seed(self, kind: str, region: str, seeds: Sequence[int]) -> list[SeedHead]:
+    def by_seed(
+        self, kind: str, region: str, seeds: Sequence[int], by: Choice = "contrast"
+    ) -> list[SeedHead]:
         rows = []
-        if best := self.best(kind, region):
+        if best := self.best(kind, region, by):
             for seed, cell, a, b in zip(seeds, best.heads, best.first, best.second, strict=True):
                 difference = contrast(a[None], b[None], self.paired)
                 verdict = judge(difference, self.threshold)
                 rows.append(
-                    SeedHead(seed, kind, region, *cell, mean(a), mean(b), difference, verdict)
+                    SeedHead(seed, kind, region, by, *cell, mean(a), mean(b), difference, verdict)
                 )
         return rows
 

@@ -30,6 +30,11 @@ def plain_value(value: Any) -> Any:
 class Row:
     """A field is a column. An estimate `x` is three: `x`, `x_low` and `x_high`."""
 
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, np.generic):
+                setattr(self, name, value.item())
+
     def cells(self) -> Cells:
         cells: Cells = {}
         for name, value in vars(self).items():

@@ -42,7 +42,7 @@ def real_sites(
                 sino_korean=is_hangul and pair.word.startswith("*"),
                 at_boundary=site_span(syllables, site)[1] in accumulate(map(len, elements[:-1])),
                 like_frames=len(syllables) in frames.lengths
-                and not frames.exclusions.is_confounded("".join(elements), syllables, site),
+                and not frames.exclusions.is_confounded(scheme.bare(pair.word), syllables, site),
             )
         )
     return found

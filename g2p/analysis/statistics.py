@@ -19,6 +19,9 @@ Array = NDArray[np.floating[Any]]
 # What the values are: outcomes or shares of them, differences of those, attention weights, or else.
 Scale = Literal["rate", "difference", "weight", "any"]
 _PADDING = {"rate": (0, 0, 1, 1), "difference": (-1, 1)}
+# Added beyond 0 and 1, or one seed at 100% would have an endless logit. Rates lie at those ends
+# far more often than weights, and need the narrower margin for their intervals to cover.
+_MARGINS = {"rate": 0.004, "weight": 0.05}
 ALPHA = 0.05
 _LEVELS = np.append(ALPHA, np.logspace(-9, 0, 901))  # The interval's, and those that p may take.
 
@@ -59,7 +62,8 @@ def _combine(
     if np.isnan(lows[0]):
         return Estimate(value)
     low, high = np.clip([min(lows[0], value), max(highs[0], value)], *bounds)
-    return Estimate(value, low, high, _LEVELS[(lows > 0) | (highs < 0)].min(initial=1))
+    p = _LEVELS[(lows > 0) | (highs < 0)].min(initial=1)
+    return Estimate(*map(float, (value, low, high, p)))
 
 
 def _complete(values: Array) -> Array:
@@ -72,12 +76,12 @@ def _over_seeds(means: Array) -> Array:
     return _error(means.var(ddof=1) / count, count - 1) if count > 1 else _error(0, inf)
 
 
-def _over_bounded_seeds(values: Array) -> Array:
+def _over_bounded_seeds(values: Array, scale: Scale) -> Array:
     """Near 0 or 1, seeds that look alike may hide a long tail. The logit scale shows it."""
-    margin = 0.5 / (values.shape[1] + 1)
-    means = values.mean(1).clip(margin, 1 - margin)
+    stretch = 1 + 2 * _MARGINS[scale]
+    means = (values.mean(1) + _MARGINS[scale]) / stretch
     ends = expit(logit(means.mean()) + np.array([[-1], [1]]) * _over_seeds(logit(means)))
-    return np.abs(ends - means.mean())
+    return stretch * np.abs(ends - means.mean())
 
 
 def _over_words(values: Array, padding: Sequence[float]) -> tuple[float, Array]:
@@ -103,8 +107,8 @@ def estimate(values: Array, scale: Scale = "any") -> Estimate:
         return Estimate()
     centre, words = _over_words(values, _PADDING.get(scale, ()))
     seeds, bounds = _over_seeds(values.mean(1)), (-inf, inf)
-    if scale in ("rate", "weight"):
-        seeds, bounds = np.maximum(seeds, _over_bounded_seeds(values)), (0, 1)
+    if scale in _MARGINS:
+        seeds, bounds = np.maximum(seeds, _over_bounded_seeds(values, scale)), (0, 1)
     return _combine(float(values.mean()), centre, [words, seeds], bounds)
 
 
@@ -133,7 +137,7 @@ def contrast(first: Array, second: Array, paired: bool, scale: Scale = "any") ->
     means = first.mean(1), second.mean(1)
     seeds = _over_seeds(means[0] - means[1])
     if scale != "any":  # From each side's own reach, as in Newcombe's interval for paired rates.
-        x, y = _over_bounded_seeds(first), _over_bounded_seeds(second)[::-1]
+        x, y = _over_bounded_seeds(first, scale), _over_bounded_seeds(second, scale)[::-1]
         squares = x**2 + y**2 - 2 * np.nan_to_num(pearson(*means)) * x * y
         seeds = np.maximum(seeds, np.sqrt(squares.clip(min=0)))
     bounds = (-inf, inf) if scale == "any" else (-1, 1)

@@ -1,7 +1,7 @@
 """How a written word becomes the model's input."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -96,17 +96,17 @@ class Scheme:
         onset, nucleus, _ = syllables.pop() if syllables else ((), (), ())
         return [*syllables, (onset, nucleus, consonants)]
 
-    def spell(self, syllables: Sequence[Syllable], boundary: int | None = None) -> str | None:
+    def spell(self, syllables: Sequence[Syllable], boundaries: Collection[int] = ()) -> str | None:
         """The written word for these syllables, or None if the script cannot write them.
 
-        Outside Hangul, a morpheme boundary may be put before one of its sounds.
+        Outside Hangul, morpheme boundaries may be put before some of its sounds.
         """
         if self.script == "hangul":
             letters = [compose(syllable) or "" for syllable in syllables]
             return "".join(letters) if all(letters) else None
         symbols = flatten(syllables)
-        if boundary is not None:
-            symbols = (*symbols[:boundary], BOUNDARY, *symbols[boundary:])
+        for place in sorted(boundaries, reverse=True):
+            symbols = (*symbols[:place], BOUNDARY, *symbols[place:])
         word = (" " if self.script == "segments" else "").join(symbols)
         # Unspaced, /t/ and /ʃ/ would be read back as one segment.
         return word if "ipa" not in self.script or self.underlying(word) == symbols else None

@@ -24,6 +24,8 @@ def signed(value: float) -> str:
 
 
 def percent(value: float, marks: Collection[float] = ()) -> str:
+    if _NOISE < 100 * min(value, 1 - value) < 0.05:
+        return "<0.1%" if value < 0.5 else ">99.9%"
     return "n/a" if isnan(value) else number(100 * value, 0, marks=(0, 100, *marks)) + "%"
 
 

@@ -82,6 +82,12 @@ def paired(frames: Frames, baseline: str, count: int) -> Contrast:
         raise NunchiError(
             f"The baseline 'nontarget' needs 'nontargets' in the rule file of {frames.rule.name}."
         )
+    if baseline == "vowel" and frames.rule.target.position == "nucleus":
+        raise NunchiError("The baseline 'vowel' needs a consonant as the target. Choose another.")
+    if not frames.shapes:
+        raise NunchiError(
+            f"The site of {frames.rule.name} spans two syllables, so --syllables 1 has no frames."
+        )
     make = {"matched": Frames.match, "vowel": _vowel, "nontarget": _nontarget}[baseline]
     used: set[str] = set()
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from g2p.errors import NunchiError
 from g2p.phonology.rules import Site
+from g2p.phonology.segments import BOUNDARY, sounds
 from g2p.stimuli.frames import Frames
 from g2p.stimuli.slots import locate, site_span, with_part
 from g2p.stimuli.stimulus import Stimulus, Syllables
@@ -36,15 +37,29 @@ def _with_another_vowel(frames: Frames, words: Sequence[Word]) -> Iterator[Word]
                     yield with_part(syllables, number, 1, (*nucleus[:-1], vowel)), site
 
 
+def _spell_like(frames: Frames, partner: Stimulus, syllables: Syllables, site: Site) -> str | None:
+    """With the boundary and stratum marks of the word that it is a control for."""
+    scheme = frames.scheme
+    if scheme.script != "hangul":
+        ur, lost = scheme.underlying(partner.word), partner.site.target - site.target
+        places = [len(sounds(ur[:n])) for n, symbol in enumerate(ur) if symbol == BOUNDARY]
+        return scheme.spell(syllables, [n - lost * (n > site.trigger) for n in places])
+    if (word := scheme.spell(syllables)) is None:
+        return None
+    letters = iter(word)
+    return "".join(c if c in "*-" else next(letters) for c in partner.word) + "".join(letters)
+
+
 def _control(frames: Frames, stimulus: Stimulus, used: set[str]) -> Stimulus:
     """The nearest nonce word without the trigger in which nothing else causes the change."""
     exclusions = frames.exclusions
 
     def is_clean(word: str, syllables: Syllables, site: Site) -> bool:
+        bare = frames.scheme.bare(word)
         return not (
             word in used
-            or exclusions.is_real(frames.scheme.bare(word))
-            or exclusions.is_confounded(word, syllables, site)
+            or exclusions.is_real(bare)
+            or exclusions.is_confounded(bare, syllables, site)
             or any(other.target == site.target for other in frames.rule.sites(syllables))
         )
 
@@ -58,7 +73,7 @@ def _control(frames: Frames, stimulus: Stimulus, used: set[str]) -> Stimulus:
         found = [
             Stimulus(word, *option)
             for option in options
-            if (word := frames.spell(*option))
+            if (word := _spell_like(frames, stimulus, *option))
             and is_clean(word, *option)
             and frames.is_readable(word)
         ]

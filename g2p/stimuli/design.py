@@ -1,7 +1,7 @@
 """All the stimuli of one analysis. Every run that is compared gets the same ones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from g2p.errors import NunchiError, suggest
@@ -32,6 +32,25 @@ class Design:
     classes: Contrast  # Every frame once for each of those segments, in order.
     factors: dict[str, list[list[Variant]]]
     further: list[tuple[Rule, Contrast]]  # The matched frames of any further rules.
+
+    def for_model(self, model: Model) -> "Design":
+        """With each word's decision step, which outside Hangul follows that model's own output."""
+        decisions = Decisions(self.frames.rule, model.scheme, model.transducer)
+        contrasts = {c.name: c for c in (self.matched, self.chosen, self.grid, self.classes)}
+        ready = {name: decisions.contrast(contrast) for name, contrast in contrasts.items()}
+        factors = {}
+        for name, groups in self.factors.items():
+            words = iter(decisions([variant.stimulus for group in groups for variant in group]))
+            factors[name] = [[v._replace(stimulus=next(words)) for v in group] for group in groups]
+        return replace(
+            self,
+            matched=ready[self.matched.name],
+            chosen=ready[self.chosen.name],
+            grid=ready[self.grid.name],
+            classes=ready[self.classes.name],
+            factors=factors,
+            further=[(rule, replace(decisions, rule=rule).contrast(c)) for rule, c in self.further],
+        )
 
 
 def _check_models(models: Sequence[Model], settings: Settings) -> None:
@@ -85,18 +104,13 @@ class Designer:
             model.transducer.source.check(model.scheme.underlying(word))
             model.transducer.target.check(sr)
 
-    def tools(self, rule: Rule) -> tuple[Frames, Decisions]:
+    def frames(self, rule: Rule) -> Frames:
         _testable(rule, self.models)
-        first = self.models[0]
-        return (
-            Frames(rule, self.inventory, self.settings, self._check),
-            Decisions(rule, first.scheme, first.transducer),
-        )
+        return Frames(rule, self.inventory, self.settings, self._check)
 
     def matched(self, rule: Rule) -> Contrast:
         """The matched frames alone, as `design` gives them."""
-        frames, decisions = self.tools(rule)
-        return decisions.contrast(baselines.paired(frames, "matched", self.settings.frames))
+        return baselines.paired(self.frames(rule), "matched", self.settings.frames)
 
     def _asked_regions(self, rule: Rule, regions: list[str]) -> list[str]:
         for name in self.settings.region:
@@ -106,14 +120,12 @@ class Designer:
         return [name for name in asked if name in regions and name != "trigger"]
 
     def design(self, rule: Rule, further: Sequence[Rule], stimuli: str | Path | None) -> Design:
-        (frames, decisions), settings = self.tools(rule), self.settings
-        own = None if stimuli is None else decisions.contrast(read_stimuli(stimuli, frames))
-        chosen = matched = decisions.contrast(baselines.paired(frames, "matched", settings.frames))
+        frames, settings = self.frames(rule), self.settings
+        own = None if stimuli is None else read_stimuli(stimuli, frames)
+        chosen = matched = baselines.paired(frames, "matched", settings.frames)
         if settings.baseline in ("vowel", "nontarget"):
-            chosen = decisions.contrast(
-                baselines.paired(frames, settings.baseline, settings.frames)
-            )
-        grid = own or decisions.contrast(baselines.grid(frames, chosen.trigger))
+            chosen = baselines.paired(frames, settings.baseline, settings.frames)
+        grid = own or baselines.grid(frames, chosen.trigger)
         if settings.baseline == "grid":
             baselines.require_enough(frames, len(grid.control), "grid")
         if own or settings.baseline == "grid":
@@ -123,11 +135,10 @@ class Designer:
         segments = _testable(rule, self.models)
         groups = class_frames(frames, segments, settings.frames // 4) if segments[1:] else []
         classes = Contrast("class", *numbered([f for group in groups for f in group]), paired=True)
-        factors = {}
-        for name, factor in rule.factors.items():
-            varied = factor_frames(frames, factor, settings.frames // 3)
-            ready = iter(decisions([variant.stimulus for group in varied for variant in group]))
-            factors[name] = [[v._replace(stimulus=next(ready)) for v in group] for group in varied]
+        factors = {
+            name: factor_frames(frames, factor, settings.frames // 3)
+            for name, factor in rule.factors.items()
+        }
         return Design(
             frames=frames,
             matched=matched,
@@ -136,7 +147,7 @@ class Designer:
             regions=regions,
             asked_regions=asked,
             segments=segments,
-            classes=decisions.contrast(classes),
+            classes=classes,
             factors=factors,
             further=[(other, self.matched(other)) for other in further],
         )

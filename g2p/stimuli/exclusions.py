@@ -48,8 +48,10 @@ class Exclusions:
         """Whether something other than the rule could decide what happens at the site."""
         avoided, sounds = self.rule.frames, flatten(syllables)
         first, last = site_span(syllables, site)
-        if self.is_link and first < last and not standard.links_one_way(word[first], word[last]):
-            return True
+        if self.is_link and first < last:  # Even 이 may begin a word: 홑이불 is [혼니불].
+            begins_word = word[last + 1 :] and word[last:] in self.inventory.real
+            if begins_word or not standard.links_one_way(word[first], word[last]):
+                return True
         return (
             word.endswith(avoided.avoid_endings)
             or (0 <= site.trigger < len(sounds) and sounds[site.trigger] in avoided.avoid_triggers)

@@ -146,11 +146,9 @@ class Frames:
         others += [] if self.at_edge else rule.sites(syllables, control=True)
         if any(other.target != site.target for other in others) or not self.is_readable(word):
             return None
-        return Stimulus(self.spell(syllables, site) or word, syllables, site)
-
-    def spell(self, syllables: Syllables, site: Site) -> str | None:
-        """With a morpheme boundary at the site, if that is how the model has met the rule."""
-        return self.scheme.spell(syllables, max(site[:2]) if self.has_boundary else None)
+        if self.has_boundary:  # That is how the model has met the rule.
+            word = self.scheme.spell(syllables, [max(site[:2])]) or word
+        return Stimulus(word, syllables, site)
 
     def is_readable(self, word: str) -> bool:
         try:

@@ -77,6 +77,9 @@ class Inventory:
         found, weights = self._choices[key]
         return random.choices(found, cum_weights=weights)[0] if found else None
 
-    def segments(self, part: int) -> list[str]:
-        """The segments that end this part (onset 0, nucleus 1, coda 2) of an ordinary syllable."""
-        return sorted({syllable[part][-1] for syllable in self.ordinary if syllable[part]})
+    def segments(self, part: int, inner: bool = False) -> list[str]:
+        """Those that end this part (onset 0, nucleus 1, coda 2) of an ordinary syllable.
+
+        With `inner`, those that come just before the end.
+        """
+        return sorted({s[part][-1 - inner] for s in self.ordinary if len(s[part]) > inner})

@@ -6,7 +6,7 @@ from g2p.phonology.hangul import Syllable
 from g2p.phonology.rules import PARTS, Factor, Site, belongs
 from g2p.phonology.segments import Form
 from g2p.stimuli.frames import Frame, Frames
-from g2p.stimuli.slots import places, substitute, with_part
+from g2p.stimuli.slots import locate, places, substitute, with_part
 from g2p.stimuli.stimulus import Stimulus, Syllables
 
 _VALUES = 6  # The most segments tried on each side of a factor, in one frame.
@@ -19,9 +19,15 @@ class Variant(NamedTuple):
     at_level: bool
 
 
-def slot(factor: Factor, syllables: Syllables, site: Site) -> tuple[int, int]:
-    """The syllable and the part that the factor varies."""
-    return places(syllables, site)[factor.syllable], PARTS.index(factor.position)
+def slot(factor: Factor, syllables: Syllables, site: Site) -> tuple[int, int, int]:
+    """The syllable, part and place that the factor varies. In a part, the last but the target."""
+    number, part = places(syllables, site)[factor.syllable], PARTS.index(factor.position)
+    last = max(len(syllables[number][part]) - 1, 0)
+    return (
+        number,
+        part,
+        last - (last > 0 and locate(syllables, site.target) == (number, part, last)),
+    )
 
 
 def side(factor: Factor, segment: str) -> bool | None:
@@ -33,19 +39,20 @@ def side(factor: Factor, segment: str) -> bool | None:
 
 def _slot_variants(frames: Frames, factor: Factor, stimulus: Stimulus) -> list[Variant] | None:
     syllables = stimulus.syllables
-    number, part = slot(factor, syllables, stimulus.site)
+    number, part, place = slot(factor, syllables, stimulus.site)
     for name, members in factor.hold.items():
         held = [s for s in frames.inventory.segments(PARTS.index(name)) if belongs(s, members)]
         if not held:
             return None
         syllables = with_part(syllables, number, PARTS.index(name), (frames.random.choice(held),))
-    segments = frames.inventory.segments(part)
+    segments = frames.inventory.segments(part, place < len(syllables[number][part]) - 1)
     sides: dict[bool, list[Variant]] = {True: [], False: []}
     for segment in frames.random.sample(segments, len(segments)):
         at_level = side(factor, segment)
         if at_level is None or len(sides[at_level]) == _VALUES:
             continue
-        changed = with_part(syllables, number, part, (*syllables[number][part][:-1], segment))
+        old = syllables[number][part]
+        changed = with_part(syllables, number, part, (*old[:place], segment, *old[place + 1 :]))
         variant = frames.trigger(changed, factor.ordinary)
         if variant and (variant.target, variant.site.syllable) == (
             stimulus.target,

@@ -38,7 +38,7 @@ def test_the_decoder_passes_the_trigger_on(study):
     direct, total = study.summary["routes"], study.summary["routes_total"]
     assert direct["encoder_trigger"] < 0.15 < 0.7 < total["encoder_trigger"]
     assert total["encoder_all"] == pytest.approx(1, abs=1e-4)
-    assert "passes the effect on from the trigger's encoder state" in str(study)
+    assert "passes the effect on: the trigger's encoder state" in str(study)
 
 
 def test_the_corpus_is_counted_like_for_like(study, bundled):
@@ -93,7 +93,7 @@ def test_a_split_route_a_third_output_and_a_class_with_no_rival(bundled):
     study = g2p.analyze(bundled, "pot", frames=45, resamples=100)
     answer = study.summary["findings"]["Which route carries the rule?"]
     assert answer.startswith("The effect is split")
-    assert "makes a third segment win" in answer
+    assert "a third segment beats both" in answer
     found = study.summary["natural_class"]
     assert (found["question"], found["verdict"], found["is_target_class"]) == (
         "no rival",

@@ -18,7 +18,7 @@ def test_the_planted_cause_is_named_and_no_other(model):
     ]
     assert summary["natural_class"]["class"] == "t s tɕ"
     assert summary["factors"][0]["corpus_verdict"] == "repeats"
-    assert "Words with a high first vowel tensify more often than words with a non-high" in str(
+    assert "words with a high first vowel tensify more often than words with a non-high" in str(
         study
     )
 
@@ -130,6 +130,8 @@ def test_a_segment_that_the_model_leaves_alone_was_not_generalised_to(tiny):
         output, ids = model.transducer.networks[0].generator.weight, model.transducer.target.ids
         output[ids["s͈"]] = 0
     (row,) = g2p.analyze(model, "lten", frames=180, resamples=100).summary["withheld"]
+    (elsewhere,) = g2p.analyze(model, "pot", frames=90, resamples=100).summary["withheld"]
+    assert (elsewhere["frames"], elsewhere["real_sites"], elsewhere["verdict"]) == (0, 0, None)
     assert (row["trigger_rate"], row["verdict"], row["generalised"]) == (
         0,
         "not generalised",

@@ -128,14 +128,24 @@ def test_the_first_vowel_is_named_just_if_a_head_looks_there(curious, direct):
     question = "Does the first vowel draw cross-attention?"
     assert curious.summary["findings"][question].startswith("Yes. The best head gives it 100%")
     assert direct.summary["findings"][question].startswith("Negligibly")
-    assert row(curious, "grid_heads", strongest=True)["region"] == "vowel_1"
-    assert row(curious, "grid_heads_by_seed", region="vowel_1")["head"] == 2
-    assert row(direct, "grid_heads", strongest=True)["verdict"] == "negligible"
+    assert row(curious, "grid_heads", region="vowel_1", chosen_by="contrast")["evidence"]
+    assert row(curious, "grid_heads_by_seed", region="vowel_1", chosen_by="contrast")["head"] == 2
     bins = curious.to_frame("grid").query("region == 'vowel_1' and head == 2 and words > 0")
     assert {(r.condition, r.to, r.words) for r in bins.itertuples()} == {
         ("trigger", 1, 90),
         ("control", 0.0025, 90),
     }
+
+
+def test_the_strongest_contrast_may_be_a_loss(direct):
+    """Head 1 leaves the end of the word for the trigger, and nothing else changes."""
+    strongest = row(direct, "grid_heads", strongest=True)
+    assert (strongest["region"], strongest["heads"], strongest["trigger"]) == (
+        "end",
+        "L0H1",
+        pytest.approx(0, abs=1e-6),
+    )
+    assert "The strongest contrast is on the end of the word: one head gives it 0%" in str(direct)
 
 
 def test_every_word_s_weights_are_written(curious):

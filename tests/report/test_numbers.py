@@ -7,7 +7,7 @@ from g2p.report.report import file_names
 
 @pytest.mark.parametrize(
     ("value", "text"),
-    [(0, "0%"), (0.004, "0.4%"), (0.614, "61%"), (0.9996, "99.96%"), (1, "100%"), (1e-9, "0%")],
+    [(0, "0%"), (0.004, "0.4%"), (0.614, "61%"), (0.9996, ">99.9%"), (1, "100%"), (1e-9, "0%")],
 )
 def test_a_rate_is_all_or_nothing_only_if_it_is(value, text):
     assert numbers.percent(value) == text

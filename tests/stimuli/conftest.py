@@ -15,4 +15,4 @@ def designer(bundled):
 @pytest.fixture(scope="session")
 def frames(designer):
     """Gives the frame maker of a shipped rule."""
-    return cache(lambda rule="lten": designer.tools(load_rule(rule))[0])
+    return cache(lambda rule="lten": designer.frames(load_rule(rule)))

@@ -1,6 +1,7 @@
 """Frames outside Korean are words that the language allows."""
 
 import random
+from itertools import product
 from pathlib import Path
 
 import g2p
@@ -11,7 +12,9 @@ trigger: {position: coda, segments: [b, d, n], side: left}
 target: {position: coda, segments: [s]}
 change: {s: z}
 controls: [p, t]
-factors: {syllable_count: syllable_count, site_position: site_position}
+factors:
+  syllable_count: syllable_count
+  place: {syllable: trigger, position: coda, level: [b], against: [d, n]}
 """
 
 
@@ -31,6 +34,25 @@ def test_a_final_cluster_stays_final(tiny):
     assert study.summary["behaviour"]["trigger_free_rate"] > 0.97
     assert study.summary["natural_class"]["verdict"] is None
     assert "class" not in str(study)
+    assert [row["frames"] for row in study.summary["factors"]] == [0, 20]
+
+
+def test_a_run_s_results_do_not_depend_on_the_runs_beside_it(tiny):
+    words = [
+        a + v + b + w + "n" + end
+        for a, v, b, w, end in product("bdptml", "aeiou", "bdtl", "aio", ("", "s"))
+    ]
+    Path("pairs.tsv").write_text(
+        "".join(f"{w}\t{' '.join(w.replace('s', 'z'))}\n" for w in words[::3])
+        + "bant\tb a n t\nbats\tb a t s\nmats\tm a t s\ntabats\tt a b a t s\nlibots\tl i b o t s\n"
+    )
+    Path("plural.yaml").write_text(PLURAL)
+    options = [*tiny, "data.train=pairs.tsv"]
+    bare, good = (g2p.train("quick", [*options, f"train.epochs={n}"]).folder for n in (0.1, 30))
+    alone, beside = (
+        g2p.analyze(runs, "plural.yaml", frames=12).summary for runs in (good, [bare, good])
+    )
+    assert alone["behaviour"] == beside["other_runs"][0]["behaviour"]
 
 
 def test_a_boundary_shifts_no_site_and_a_missing_control_is_named(tiny, caplog):

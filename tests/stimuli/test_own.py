@@ -82,3 +82,8 @@ def test_a_row_for_each_participant_gives_one_item_with_its_mean(own):
 
 def test_a_percent_header(own):
     assert [s.human for s in own("word,human (%)\n음월장,62\n음원장,1\n").words] == [0.62, 0.01]
+
+
+def test_a_control_keeps_its_word_s_marks(own):
+    (control,) = own("*길-둥\n").control
+    assert control.word in ("*긴-둥", "*김-둥", "*깅-둥")

@@ -79,6 +79,7 @@ class Item(Row):
     target: str
     site: int
     prefix: str
+    has_site: bool  # A control from a researcher's file may have the rule's environment.
     in_training: bool
     seed: int
     log_odds: float
@@ -198,6 +199,7 @@ def _items(experiment: Experiment, responses: Responses) -> Iterator[Item]:
 
     for word, s in enumerate(stimuli.words):
         ur = notations.write_underlying(s.word, model.scheme.underlying(s.word), notation)
+        has_site = any(site.target == s.site.target for site in experiment.rule.sites(s.syllables))
         for n, seed in enumerate(experiment.seeds):
             top = most_attended(read.last_layer[n, word], s, settings.top_k)
             yield Item(
@@ -208,6 +210,7 @@ def _items(experiment: Experiment, responses: Responses) -> Iterator[Item]:
                 target=s.target,
                 site=s.site.syllable + 1,
                 prefix=labels(s.prefix),
+                has_site=has_site,
                 in_training=s.sounds in known,
                 seed=seed,
                 log_odds=responses.log_odds[n, word],

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from math import nan
 from typing import Literal
 
 import numpy as np
@@ -50,6 +51,9 @@ class Count(Row):
     # The effect between sites of the same stratum and boundary, or of the other of those two.
     held_effect: Estimate
     held_verdict: Verdict | None
+    held_least: float  # The range of the effect over those groups, where they have enough sites.
+    held_most: float
+    shifted: bool  # Holding them moves the effect by the threshold or more.
     explained: bool  # A reliable effect, of which less than half is left when they are held.
 
 
@@ -124,6 +128,11 @@ class _Counter:
 
         others = [label for label in self.labels if label != name]
         crude, held = effect(()), effect(others) if others else Estimate()
+        within = [
+            self.applied[level & c].mean() - self.applied[against & c].mean()
+            for _, c in self.cells(others)
+            if others and min((level & c).sum(), (against & c).sum()) >= self.settings.min_sites
+        ]
         enough = min(level.sum(), against.sum()) >= self.settings.min_sites
         verdict, held_verdict = (
             judge(each, self.settings.min_rate) if enough else None for each in (crude, held)
@@ -140,6 +149,9 @@ class _Counter:
             verdict=verdict,
             held_effect=held,
             held_verdict=held_verdict,
+            held_least=min(within, default=nan),
+            held_most=max(within, default=nan),
+            shifted=enough and abs(held.value - crude.value) >= self.settings.min_rate,
             explained=is_reliable(verdict) and held.value / crude.value < 0.5,
         )
 
@@ -151,13 +163,13 @@ def _level(factor: Factor | str, found: RealSite) -> bool | None:
         return {3: True, 2: False}.get(len(syllables))
     if isinstance(factor, str):
         return site_span(syllables, site)[0] > 0
-    number, part = slot(factor, syllables, site)
+    number, part, place = slot(factor, syllables, site)
     held = [
         (syllables[number][PARTS.index(name)], members) for name, members in factor.hold.items()
     ]
     if not syllables[number][part] or not all(s and belongs(s[-1], members) for s, members in held):
         return None
-    return side(factor, syllables[number][part][-1])
+    return side(factor, syllables[number][part][place])
 
 
 def _factor_counts(experiment: Experiment, counter: _Counter, name: str) -> Iterator[Count]:
@@ -197,9 +209,11 @@ def measure(experiment: Experiment) -> Counts:
         ],
         lexicon_segments=list(_segment_counts(experiment)),
         lexicon_labels=[
-            counter.compare(name, scope, "all", marked, ~marked)
+            counter.compare(name, scope, group, marked, ~marked)
             for scope in SCOPES
             for name, marked in counter.labels.items()
+            for group in counter.groups
+            if group not in _LABELS[name][1:]
         ],
         lexicon_groups=[
             GroupCount(

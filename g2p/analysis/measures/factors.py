@@ -12,7 +12,7 @@ from g2p.analysis.experiment import Experiment
 from g2p.analysis.maxent import corpus_grammar
 from g2p.analysis.measures.behaviour import is_learned, reading
 from g2p.analysis.results import Cells, Columns, Row, Tables, by_word_and_seed, cells_of, stacked
-from g2p.analysis.statistics import Array, Estimate, contrast, divide, estimate, holm, mean
+from g2p.analysis.statistics import ALPHA, Array, Estimate, contrast, divide, estimate, holm, mean
 from g2p.analysis.subjects import applied
 from g2p.analysis.verdicts import Verdict, is_reliable, judge
 from g2p.phonology.rules import PARTS
@@ -74,6 +74,16 @@ class Effect(Row):
 
 
 @dataclass
+class TargetEffect(Row):
+    name: str
+    target: str
+    frames: int
+    rate_effect: Estimate
+    against_others: Estimate
+    is_exception: bool  # It reliably falls short of the other targets, and lacks the effect.
+
+
+@dataclass
 class Value(Row):
     name: str
     value: str
@@ -95,6 +105,7 @@ class SlotRate(Row):
 @dataclass
 class Factors(Tables):
     factors: list[Effect]
+    factor_targets: list[TargetEffect]
     factor_values: list[Value]
     applied_by_slot: list[SlotRate]
     factor_items: Columns
@@ -103,12 +114,16 @@ class Factors(Tables):
         return {"factors": cells_of(self.factors)}
 
 
-def against_corpus(difference: Estimate, threshold: float) -> CorpusVerdict | None:
+def against_corpus(
+    difference: Estimate, p_adjusted: float, threshold: float
+) -> CorpusVerdict | None:
     """The model repeats its corpus only if its effect is shown to be near the grammar's."""
     verdict = judge(difference, threshold)
-    if verdict is None or verdict == "inconclusive":
-        return verdict
-    return "departs" if is_reliable(verdict) else "repeats"
+    if verdict is None:
+        return None
+    if verdict == "negligible":
+        return "repeats"
+    return "departs" if is_reliable(verdict) and p_adjusted <= ALPHA else "inconclusive"
 
 
 def _effect(experiment: Experiment, name: str, varied: Varied) -> Effect:
@@ -120,6 +135,7 @@ def _effect(experiment: Experiment, name: str, varied: Varied) -> Effect:
     blank = experiment.first_untrained.log_odds(varied.words)
     # With no rule learned the log-odds may lie near 0, where a trifle flips the rate.
     is_question = is_learned(experiment) or abs(shift.value) >= settings.min_log_odds
+    shown = varied.frame == varied.frame.max()
     return Effect(
         name=name,
         frames=rates[0].shape[1],
@@ -136,10 +152,24 @@ def _effect(experiment: Experiment, name: str, varied: Varied) -> Effect:
         corpus_effect=corpus_effect,
         corpus_effect_verdict=judge(corpus_effect, settings.min_rate),
         model_minus_corpus=difference,
-        corpus_verdict=against_corpus(difference, settings.min_rate) if is_question else None,
-        level_word=varied.words[0].word,
-        against_word=varied.words[varied.at_level.argmin()].word,
+        level_word=varied.words[np.argmax(shown & varied.at_level)].word,
+        against_word=varied.words[np.argmax(shown & ~varied.at_level)].word,
     )
+
+
+def _by_target(overall: Effect, varied: Varied, threshold: float) -> Iterator[TargetEffect]:
+    effects = np.subtract(*varied.sides(applied(varied.log_odds)))  # [seed, frame]
+    firsts = np.unique(varied.frame, return_index=True)[1]
+    targets = np.array([varied.words[n].target for n in firsts])
+    names, way = list(dict.fromkeys(targets.tolist())), np.sign(overall.rate_effect.value)
+    for target in names if names[1:] else ():
+        own, others = effects[:, targets == target], effects[:, targets != target]
+        effect, gap = estimate(own, "difference"), contrast(own, others, paired=False)
+        falls_short = way * gap.value <= -threshold and gap.p * len(names) <= ALPHA
+        is_exception = (
+            falls_short and way * effect.value < threshold and is_reliable(overall.verdict)
+        )
+        yield TargetEffect(overall.name, target, own.shape[1], effect, gap, bool(is_exception))
 
 
 def _values(name: str, varied: Varied) -> Iterator[Value]:
@@ -173,6 +203,7 @@ def _items(name: str, varied: Varied, seeds: list[int]) -> Columns:
         "name": [name] * len(varied.words),
         "frame": varied.frame + 1,
         "word": [s.word for s in varied.words],
+        "target": [s.target for s in varied.words],
         "value": varied.values,
         "at_level": varied.at_level,
         "grammar_log_odds": varied.grammar,
@@ -188,11 +219,21 @@ def measure(experiment: Experiment) -> Factors:
         for name in experiment.rule.factors
     ]
     own = holm([row.p for row in effects])
-    departures = holm([row.model_minus_corpus.p if row.corpus_verdict else nan for row in effects])
+    departures = holm([row.model_minus_corpus.p if row.verdict else nan for row in effects])
     for row, *adjusted in zip(effects, own, departures, strict=True):
         row.p_adjusted, row.corpus_p_adjusted = adjusted
+        if row.verdict:
+            row.corpus_verdict = against_corpus(
+                row.model_minus_corpus, row.corpus_p_adjusted, experiment.settings.min_rate
+            )
     return Factors(
         factors=effects,
+        factor_targets=[
+            each
+            for row in effects
+            if row.frames
+            for each in _by_target(row, varied[row.name], experiment.settings.min_rate)
+        ],
         factor_values=[row for name, each in varied.items() for row in _values(name, each)],
         applied_by_slot=_by_slot(experiment),
         factor_items=stacked(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from g2p.analysis.experiment import Experiment
 from g2p.analysis.heads import (
     MIN_WORDS,
     Cell,
+    Choice,
     Comparison,
     Head,
     SeedHead,
@@ -29,6 +31,7 @@ from g2p.stimuli.stimulus import Stimulus
 
 # Most weights are small, so the bins are equal on a square-root scale.
 EDGES = np.linspace(0, 1, 21) ** 2
+_CHOICES: tuple[Choice, ...] = ("contrast", "loss")
 
 
 @dataclass
@@ -80,6 +83,12 @@ class Grid(Tables):
     asked: list[str] = field(default_factory=list, metadata=NO_TABLE)
     words: tuple[int, int] = field(default=(0, 0), metadata=NO_TABLE)  # In each grid.
 
+    def head(self, region: str, by: Choice = "contrast") -> GridHead | None:
+        return next((h for h in self.grid_heads if (h.region, h.chosen_by) == (region, by)), None)
+
+    def seeds(self, region: str, by: Choice = "contrast") -> list[SeedHead]:
+        return [h for h in self.grid_heads_by_seed if (h.region, h.chosen_by) == (region, by)]
+
     def summary(self) -> Cells:
         return {"grid": cells_of(self.grid_heads) or None}
 
@@ -95,14 +104,16 @@ def _bins(region: str, seed: int, condition: str, weights: Array) -> Iterator[Bi
 def _heads(comparison: Comparison, words: Sequence[Stimulus]) -> list[GridHead]:
     members = membership(words, comparison.regions)
     holds_trigger = (members & members[:, :1]).sum((0, 2)) > 0
+    choices = list(product(comparison.regions, _CHOICES))
     promise = {
-        region: best.promise
-        for region, holds in zip(comparison.regions, holds_trigger, strict=True)
-        if not holds and (best := comparison.best("cross", region))
+        (region, by): best.promise
+        for region, by in choices
+        if not holds_trigger[comparison.regions.index(region)]
+        and (best := comparison.best("cross", region, by))
     }
     strongest = max(promise, key=promise.__getitem__, default=None)
-    heads = (comparison.overall("cross", region) for region in comparison.regions)
-    return [GridHead(**vars(head), strongest=head.region == strongest) for head in heads if head]
+    heads = filter(None, (comparison.overall("cross", *choice) for choice in choices))
+    return [GridHead(**vars(h), strongest=(h.region, h.chosen_by) == strongest) for h in heads]
 
 
 def _by_outcome(experiment: Experiment, weights: Weights, drawn: list[str], found: Grid) -> None:
@@ -119,6 +130,9 @@ def _by_outcome(experiment: Experiment, weights: Weights, drawn: list[str], foun
         found.applied_by_attention += [OutcomeCell(seed, *cell) for cell in cells]
         for region in drawn:
             values = weights["cross"][n, ..., design.regions.index(region)]
+            present = ~np.isnan(values[:, 0, 0])
+            if min((group & present).sum() for group in groups.values()) < MIN_WORDS:
+                continue
             for name, group in groups.items():
                 found.outcome_grid += _bins(region, seed, name, values[group])
             yes, no = (Side(values[None, group], choosing[group]) for group in groups.values())
@@ -186,8 +200,8 @@ def measure(experiment: Experiment) -> Grid:
         if grid is not chosen:
             items.append(("grid_2", grid.control, comparison.trained[1]))
         found.grid_heads = _heads(comparison, grid.trigger)
-        for region in design.regions:
-            found.grid_heads_by_seed += comparison.by_seed("cross", region, experiment.seeds)
+        for region, by in product(design.regions, _CHOICES):
+            found.grid_heads_by_seed += comparison.by_seed("cross", region, experiment.seeds, by)
         for region in drawn:
             for condition, weights in zip(("trigger", "control"), comparison.trained, strict=True):
                 values = weights["cross"][..., design.regions.index(region)]

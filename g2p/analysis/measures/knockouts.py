@@ -1,14 +1,14 @@
 """Does the rule survive when no query may attend to the trigger?"""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
 
 from g2p.analysis.experiment import Experiment
 from g2p.analysis.measures.behaviour import is_learned, reading
-from g2p.analysis.results import Cells, Columns, Row, Tables, by_word_and_seed, cells_of
+from g2p.analysis.results import NO_TABLE, Cells, Columns, Row, Tables, by_word_and_seed, cells_of
 from g2p.analysis.statistics import Estimate, contrast, mean
 from g2p.analysis.subjects import KINDS, Batch, applied
 from g2p.analysis.verdicts import Verdict, judge
@@ -32,6 +32,8 @@ class Knockout(Row):
 class Knockouts(Tables):
     knockouts: list[Knockout]
     knockout_items: Columns
+    # The decoder is fed the segment that it has just written, which no knock-out hides.
+    is_fed_trigger: bool = field(default=False, metadata=NO_TABLE)
 
     def summary(self) -> Cells:
         return {"knockouts": cells_of(self.knockouts) or None}
@@ -97,4 +99,5 @@ def measure(experiment: Experiment) -> Knockouts:
                 log_odds_difference=contrast(log_odds, intact, True),
             )
         )
-    return Knockouts(rows, items)
+    is_fed = experiment.model.config.model.decoder_sees_output and experiment.rule.step < 0
+    return Knockouts(rows, items, is_fed)

@@ -1,5 +1,6 @@
 """Did the model extend the rule to an environment that was kept out of its training?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,6 +14,9 @@ from g2p.analysis.statistics import Array, Estimate, contrast, mean
 from g2p.analysis.subjects import sides
 from g2p.analysis.verdicts import is_reliable, judge
 from g2p.corpus.corpus import contains
+from g2p.phonology.rules import Site
+from g2p.phonology.scheme import flatten
+from g2p.stimuli.stimulus import Syllables
 
 Extension = Literal["generalised", "in part", "not generalised", "inconclusive"]
 
@@ -59,6 +63,16 @@ def extension(over_floor: Estimate, shortfall: Estimate, threshold: float) -> Ex
     return "generalised"
 
 
+def _touches(syllables: Syllables, site: Site, environments: Sequence[str]) -> bool:
+    """Whether one of these runs of segments takes in the trigger or the target."""
+    sounds = flatten(syllables)
+    return any(
+        sounds[start : start + len(run)] == run
+        for run in (tuple(environment.split()) for environment in environments)
+        for start in range(max(min(site[:2]) - len(run) + 1, 0), max(site[:2]) + 1)
+    )
+
+
 def _nontargets(experiment: Experiment) -> Array:
     """[seed, frame]: how often a non-target changes after the trigger, in no withheld place."""
     design, withheld = experiment.design, experiment.model.config.data.withhold
@@ -68,7 +82,8 @@ def _nontargets(experiment: Experiment) -> Array:
         [s.outcome(sr) == "changed" for s, sr in zip(words, srs, strict=True)] for srs in outputs
     ]
     counts = [
-        s.target not in experiment.rule.change and not contains(s.sounds, withheld) for s in words
+        s.target not in experiment.rule.change and not _touches(s.syllables, s.site, withheld)
+        for s in words
     ]
     by_segment = np.where(counts, changed, np.nan).reshape(
         len(outputs), len(words) // len(design.segments), len(design.segments)
@@ -79,12 +94,15 @@ def _nontargets(experiment: Experiment) -> Array:
 def _environment(experiment: Experiment, environment: str) -> Environment:
     stimuli, rule, model = experiment.design.matched, experiment.rule, experiment.model
     trigger, control = sides(experiment.need(matched_responses).share(), stimuli)
-    chosen = np.array([contains(s.sounds, (environment,)) for s in stimuli.trigger])
-    seen = ~np.array([contains(s.sounds, model.config.data.withhold) for s in stimuli.trigger])
+    chosen = np.array([_touches(s.syllables, s.site, (environment,)) for s in stimuli.trigger])
+    seen = ~np.array(
+        [_touches(s.syllables, s.site, model.config.data.withhold) for s in stimuli.trigger]
+    )
     own, controls, nontargets = trigger[:, chosen], control[:, chosen], experiment.need(_nontargets)
     sites = real_sites(
         experiment, [p for p in model.corpus.withheld if contains(p.ur, (environment,))]
     )
+    sites = [found for found in sites if _touches(found.syllables, found.site, (environment,))]
     gold = np.array([[found.applied for found in sites]] * len(own), float)
     said = [
         [rule.applied(found.site, found.pair.ur, sr) for found, sr in zip(sites, srs, strict=True)]

@@ -20,8 +20,11 @@ BEST_HEAD = (
     "A seed's best head is the one that gains most over the controls. It is chosen on half of the "
     "words, and measured on the other half."
 )
-TOO_FEW = "Too few to say: choosing and confirming a head needs ten words in each condition."
-_AGAINST = {"vowel": "before a vowel", "nontarget": "before a non-target", "grid": "in Grid 2"}
+TOO_FEW = (
+    "Too few to say: choosing and confirming a head needs ten words in each condition that have "
+    "this place."
+)
+_AGAINST = {"vowel": "beside a vowel", "nontarget": "beside a non-target", "grid": "in Grid 2"}
 
 
 def lead(head: Head | SeedHead) -> str:
@@ -110,7 +113,7 @@ def seed_table(
     )
 
 
-def draw_regions(run: RunResults, rows: Sequence[Head], xlabel: str) -> Figure:
+def _draw_regions(run: RunResults, rows: Sequence[Head]) -> Figure:
     kinds = list(dict.fromkeys(row.kind for row in rows))
     names = list(dict.fromkeys(row.region for row in rows))
     figure = new_figure(1.2 + 0.19 * len(names))
@@ -123,7 +126,7 @@ def draw_regions(run: RunResults, rows: Sequence[Head], xlabel: str) -> Figure:
         plots.dots(
             axes, [row.untrained_difference if row else nan for row in own], **plots.UNTRAINED
         )
-        plots.name_rows(axes, list(map(wording.region, names)), xlabel)
+        plots.name_rows(axes, list(map(wording.region, names)), "Gain (points)")
         plots.as_points(axes, run.settings.min_attention)
         axes.set_title(KIND_NAMES[kind])
     plots.legend(figure, panels[0])
@@ -156,10 +159,12 @@ def tell(run: RunResults) -> Iterator[Section]:
     if heads := found.on_trigger():
         # Cross-attention always answers, and another kind too if it shows more.
         answers = []
-        cross, clearest = heads[0], max(heads, key=lambda row: (row.evidence, lead(row) == "Yes"))
+        cross, clearest = heads[0], max(heads, key=lambda row: lead(row) == "Yes")
         for row in (row for row in heads if row is cross or row is clearest):
             answers.append(_answer(run, row))
             section.shown += training(row, f"in {KIND_NAMES[row.kind].lower()}")
+        if also := [r for r in heads if lead(r) == "Yes" and r is not cross and r is not clearest]:
+            answers[-1] += f" Yes in {wording.listed(r.kind for r in also)} self-attention too."
         section.answer = answers
         names = ["kind", "trigger", "control"]
         rows = {KIND_NAMES[row.kind]: row for row in heads}
@@ -194,7 +199,7 @@ def tell(run: RunResults) -> Iterator[Section]:
                 "regions",
                 f"The best head's gain on each region, in {words}. Lines are 95% intervals, and "
                 "one within the shaded band is negligible.",
-                lambda: draw_regions(run, gains, "Gain (points)"),
+                lambda: _draw_regions(run, gains),
             )
         )
     if found.top_segments:

@@ -56,9 +56,17 @@ def _generated(run: RunResults, row: Rates) -> str:
     return f"{_lead(run, row)} {_rates(row, counted(row.frames, 'nonce word'), 'their controls')}"
 
 
+def _some(words: set[str]) -> str:
+    return wording.listed(sorted(words)[:8] + [f"{len(words) - 8} more"] * (len(words) > 8))
+
+
 def _own(run: RunResults, row: Rates) -> tuple[list[str], list[Block]]:
     made = run[Materials].made_controls
-    controls = "the controls made for them" if made else f"your {counted(row.controls, 'control')}"
+    items = run[Behaviour].items
+    given = sum(item.condition == "control" for item in items) // len(run[Materials].about.seeds)
+    controls = "the controls made for them" if made else f"your {counted(given, 'control')}"
+    if row.controls < given:
+        controls = f"the {row.controls:,} of {controls} whose segment could undergo it"
     words = f"your {counted(row.frames, 'word')}"
     text = _rates(row, words, controls)
     if not row.controls:
@@ -68,9 +76,10 @@ def _own(run: RunResults, row: Rates) -> tuple[list[str], list[Block]]:
         )
     elif row.verdict == "inconclusive":
         text += " The words or seeds are too few to be sure of that difference."
-    seen = sorted({item.word for item in run[Behaviour].items if item.in_training})
-    more = f" and {len(seen) - 8} more" * (len(seen) > 8)
-    answer = [text, f"It was trained on {', '.join(seen[:8])}{more}."] if seen else [text]
+    seen = {item.word for item in items if item.in_training}
+    answer = [text, f"It was trained on {_some(seen)}."] if seen else [text]
+    if impure := {item.word for item in items if item.condition == "control" and item.has_site}:
+        answer.append(f"Not every control lacks the rule's environment: see {_some(impure)}.")
     notes: list[Block] = [] if seen else ["None of these words is a training word."]
     if made:
         notes.append(

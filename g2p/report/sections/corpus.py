@@ -8,12 +8,11 @@ from matplotlib.figure import Figure
 from g2p.analysis.measures.corpus import Corpus, Fit
 from g2p.analysis.measures.factors import Effect, Factors
 from g2p.analysis.results import RunResults
-from g2p.analysis.statistics import ALPHA
 from g2p.analysis.verdicts import is_reliable
 from g2p.report import plots, wording
 from g2p.report.numbers import limit, number, p_value, percent, point_interval, points
 from g2p.report.section import Block, Picture, Section, Table
-from g2p.report.sections.factors import row_names, titles, uncorrected
+from g2p.report.sections.factors import row_names, titles
 from g2p.report.style import new_figure
 
 
@@ -46,40 +45,38 @@ def _is_alike(row: Effect) -> bool:
 
 def _answer(run: RunResults, rows: Sequence[Effect]) -> list[str]:
     grammar = "a simple grammar of the training words"
-    if rows[1:] and all(row.corpus_verdict == "repeats" for row in rows):
-        return [f"It repeats {grammar} on every factor tested."]
-    departs = [row for row in rows if row.corpus_verdict == "departs"]
-    groups = {
-        "repeats {}": [row for row in rows if row.corpus_verdict == "repeats"],
-        "departs from {}": [row for row in departs if row.corpus_p_adjusted < ALPHA],
-        "may depart from {}": [row for row in departs if row.corpus_p_adjusted >= ALPHA],
-    }
+    repeats = [row for row in rows if row.corpus_verdict == "repeats"]
+    neither = [row for row in repeats if row.verdict == row.corpus_effect_verdict == "negligible"]
+    if neither == rows:
+        return [f"No factor tested matters, in the model or in {grammar}."]
     lines: list[str] = []
-    for verb, found in groups.items():
+    for sentence, found in (
+        ("It repeats {} on {}.", [row for row in repeats if row not in neither]),
+        (
+            "It goes the same way as {} on {}.",
+            [r for r in rows if r.corpus_verdict == "inconclusive" and _is_alike(r)],
+        ),
+        ("It departs from {} on {}.", [row for row in rows if row.corpus_verdict == "departs"]),
+    ):
         if found:
-            lines.append(
-                f"It {verb.format('that grammar' if lines else grammar)} on {titles(run, found)}."
-            )
-    return lines or [f"Unclear: no factor shows whether it repeats {grammar} or departs from it."]
+            lines.append(sentence.format("that grammar" if lines else grammar, titles(run, found)))
+    return lines or [f"Unclear: no effect shows whether it repeats {grammar} or departs from it."]
 
 
 def _comparisons(run: RunResults, rows: Sequence[Effect]) -> Iterator[str]:
-    """A sentence for each factor that matters in both, or on which they differ."""
+    """A sentence for each factor that matters in the model or in the grammar."""
     endings = {
         "repeats": f"The two are within {limit(run.settings.min_rate)} of each other.",
         "departs": "The difference is reliable.",
-        "inconclusive": "They go the same way, but whether their sizes match is inconclusive.",
+        "inconclusive": "Whether the two differ is inconclusive.",
     }
     for row in rows:
-        if row.corpus_verdict and (row.corpus_verdict == "departs" or _is_alike(row)):
-            caveat = uncorrected(row.corpus_p_adjusted, len(rows)) * (
-                row.corpus_verdict == "departs"
-            )
+        matters = is_reliable(row.verdict) or is_reliable(row.corpus_effect_verdict)
+        if row.corpus_verdict and (matters or row.corpus_verdict == "departs"):
             yield (
                 f"In points, the effect of {titles(run, [row])} is "
                 f"{points(row.rate_effect.value)} in the model and "
-                f"{points(row.corpus_effect.value)} in the grammar. "
-                f"{endings[row.corpus_verdict]}{caveat}"
+                f"{points(row.corpus_effect.value)} in the grammar. {endings[row.corpus_verdict]}"
             )
 
 
@@ -102,8 +99,8 @@ def _draw(run: RunResults, rows: Sequence[Effect]) -> Figure:
 def _table(run: RunResults, rows: Sequence[Effect]) -> Table:
     return Table(
         "Each factor's effect on the rate, in points. The model repeats the grammar if the whole "
-        f"interval of their difference lies within {limit(run.settings.min_rate)}, and otherwise "
-        "departs from it if that interval excludes 0.",
+        f"interval of their difference lies within {limit(run.settings.min_rate)}. Otherwise it "
+        "departs from it if that difference survives Holm's correction over the factors.",
         ["factor", "model", "grammar", "model minus grammar", "verdict", "corrected p"],
         [
             [
@@ -139,8 +136,9 @@ def tell(run: RunResults) -> Iterator[Section]:
     ]
     if not rows:
         answer = (
-            f"A simple grammar of the training words chooses the change in {percent(fit.rate)} of "
-            f"the nonce words with the trigger, and the model in {percent(fit.model_rate)}."
+            "In a forced choice, a simple grammar of the training words applies the rule in "
+            f"{percent(fit.rate)} of the nonce words with the trigger, and the model in "
+            f"{percent(fit.model_rate)}."
         )
         yield Section(question, [answer], shown)
         return

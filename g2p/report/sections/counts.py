@@ -4,19 +4,18 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 
 from g2p.analysis.measures.counts import Count, Counts
-from g2p.analysis.measures.materials import Materials
 from g2p.analysis.results import RunResults
 from g2p.analysis.verdicts import is_reliable
 from g2p.report import wording
 from g2p.report.numbers import interval, limit, percent, point_interval, points
 from g2p.report.section import Block, Section, Table
-from g2p.report.sections.materials import exclusions
+from g2p.report.sections.materials import exclusions, lengths
 from g2p.report.wording import listed
 
 # For each label: its name, its sites, and the others.
 _LABELS = {
     "stratum": ("stratum", "if Sino-Korean", "if not"),
-    "boundary": ("a morpheme boundary", "at a morpheme boundary", "elsewhere"),
+    "boundary": ("a morpheme boundary", "at a marked morpheme boundary", "elsewhere"),
 }
 
 
@@ -29,26 +28,53 @@ def _label(row: Count) -> str:
 
 
 def _answer(run: RunResults, labels: Sequence[Count]) -> list[str]:
-    if all(row.verdict == "negligible" for row in labels):
-        return [
-            "No. In training words like the frames, each changes the rate by less than "
-            f"{limit(run.settings.min_rate)}."
-        ]
-    if not (judged := [row for row in labels if row.verdict]):
+    judged = [row for row in labels if row.verdict]
+    if not judged:
         return ["Too few to say."]
+    if all(row.verdict == "negligible" for row in judged):
+        names = listed((_LABELS[row.name][0] for row in judged), " or")
+        return [
+            "No. In training words like the frames, the rate moves by less than "
+            f"{limit(run.settings.min_rate)} with {names}."
+        ]
     lead = "Yes. " * any(row.verdict == "decides" for row in labels)
-    lines = [
-        f"{lead}In training words like the frames, the rate is "
-        f"{'; it is '.join(map(_label, judged))}."
-    ]
+    lines = [f"{lead}In training words like the frames, the rate is {_label(judged[0])}."]
+    if judged[1:]:  # A boundary may matter in one stratum alone.
+        sino, other = (
+            row
+            for row in run[Counts].lexicon_labels
+            if (row.name, row.scope) == ("boundary", "like the frames") and row.group != "all"
+        )
+        if sino.verdict and other.verdict:
+            others = f"{percent(other.level_rate.value)} and {percent(other.against_rate.value)}"
+            lines.append(f"In Sino-Korean words it is {_label(sino)}; in others, {others}.")
+        else:
+            lines.append(f"It is {_label(judged[1])}.")
+    factors = map(run[Counts].factor, run.rule.factors)
+    return lines + [_held(run, row) for row in factors if row.explained]
+
+
+def _held(run: RunResults, row: Count) -> str:
+    held = listed(dict.fromkeys(label.name for label in run[Counts].lexicon_labels))
+    return (
+        f"The corpus's effect of {wording.levels(run, row.name).title} is "
+        f"{points(row.rate_effect.value)} points, but averages {points(row.held_effect.value)} "
+        f"with {held} held."
+    )
+
+
+def _within(run: RunResults) -> Iterator[str]:
+    """Where stratum and boundary change what a factor seems to do."""
     for row in map(run[Counts].factor, run.rule.factors):
-        if row.explained:
-            lines.append(
-                f"Holding {'both' if labels[1:] else 'that'} constant takes the corpus's effect "
-                f"of {wording.levels(run, row.name).title} from {points(row.rate_effect.value)} "
-                f"points to {points(row.held_effect.value)}."
+        if not (row.explained or row.shifted):
+            continue
+        text = _held(run, row)
+        if row.held_least < row.held_most:
+            text += (
+                f" From group to group, it runs from {points(row.held_least)} to "
+                f"{points(row.held_most)}."
             )
-    return lines
+        yield text
 
 
 def _table(run: RunResults, caption: str, rows: Sequence[Count], grouped: bool = False) -> Table:
@@ -82,7 +108,7 @@ def _table(run: RunResults, caption: str, rows: Sequence[Count], grouped: bool =
 
 
 def _scope(run: RunResults) -> str:
-    text = f"Words like the frames have {listed(map(str, run[Materials].lengths), ' or')} syllables"
+    text = f"Words like the frames have {lengths(run)}"
     if left_out := exclusions(run):
         text += f", and do not have {listed(left_out, ', or')}"
     text += "."
@@ -101,7 +127,9 @@ def tell(run: RunResults) -> Iterator[Section]:
     )
     shown: list[Block] = [_scope(run)]
     folded: list[Block] = []
-    labels = [row for row in found.lexicon_labels if row.scope == "like the frames"]
+    labels = [
+        row for row in found.lexicon_labels if (row.scope, row.group) == ("like the frames", "all")
+    ]
     if factors := list(map(found.factor, run.rule.factors)):
         caption = (
             "The factors, counted at sites in training words like the frames. For each factor, the "
@@ -130,6 +158,7 @@ def tell(run: RunResults) -> Iterator[Section]:
             rows,
         )
     )
+    shown += _within(run)
     folded[:0] = [
         overall,
         _table(run, "Stratum and boundary, each with the other held.", found.lexicon_labels, True),

@@ -26,17 +26,20 @@ def row_names(run: RunResults, rows: Sequence[Effect]) -> list[str]:
     ]
 
 
-def uncorrected(p_adjusted: float, tests: int) -> str:
-    return f" This does not survive correction for {tests} comparisons." * bool(p_adjusted >= ALPHA)
-
-
 def _sentence(run: RunResults, row: Effect, tests: int) -> str:
     levels = wording.levels(run, row.name)
     how = "slightly " * (row.verdict == "small") + ("more" if row.rate_effect.value > 0 else "less")
-    return (
-        f"Words {levels.level} {run.rule.verb} {how} often than words {levels.against}: "
-        f"{percent(row.level_rate.value)} against {percent(row.against_rate.value)}."
-        f"{uncorrected(row.p_adjusted, tests)}"
+    text = (
+        f"In the model, words {levels.level} {run.rule.verb} {how} often than words "
+        f"{levels.against}: {percent(row.level_rate.value)} against "
+        f"{percent(row.against_rate.value)}."
+    )
+    if others := [
+        r.target for r in run[Factors].factor_targets if r.name == row.name and r.is_exception
+    ]:
+        text += f" This does not hold for {wording.phonemes(run, others)}."
+    return text + f" It does not survive correction for {tests} comparisons." * bool(
+        row.p_adjusted > ALPHA
     )
 
 
@@ -49,8 +52,8 @@ def _answer(run: RunResults, rows: Sequence[Effect]) -> list[str]:
             else "no frames could be made"
         )
         return [f"No verdict, for {reason}."]
-    if len(judged) > 1 and all(row.verdict == "negligible" for row in judged):
-        return [f"No factor that was tested: each changes the rate by less than {least}."]
+    if len(rows) > 1 and all(row.verdict == "negligible" for row in rows):
+        return [f"Not the {len(rows)} factors tested: none moves the rate by {least}."]
     reliable = sorted(
         (r for r in judged if is_reliable(r.verdict)), key=lambda r: -abs(r.rate_effect.value)
     )
@@ -61,6 +64,8 @@ def _answer(run: RunResults, rows: Sequence[Effect]) -> list[str]:
     ):
         if found := [row for row in judged if row.verdict == verdict]:
             lines.append(f"{opening}: {titles(run, found)}.")
+    if untested := [row for row in rows if not row.frames]:
+        lines.append(f"Not tested, for lack of frames: {titles(run, untested)}.")
     return lines
 
 
@@ -80,6 +85,22 @@ def _draw(run: RunResults, rows: Sequence[Effect]) -> Figure:
 
 def _tables(run: RunResults, rows: Sequence[Effect]) -> list[Block]:
     found = run[Factors]
+    by_target = Table(
+        "Each factor's effect on each target, in points.",
+        ["factor", "target", "frames", "difference", "less the other targets'"],
+        [
+            [
+                capital(wording.levels(run, row.name).title),
+                wording.phonemes(run, [row.target]),
+                row.frames,
+                *(
+                    point_interval(e, run.settings.min_rate)
+                    for e in (row.rate_effect, row.against_others)
+                ),
+            ]
+            for row in found.factor_targets
+        ],
+    )
     return [
         Table(
             "Each factor. The interval, p and the verdict are all of the difference in rate, in "
@@ -110,6 +131,7 @@ def _tables(run: RunResults, rows: Sequence[Effect]) -> list[Block]:
                 for row in rows
             ],
         ),
+        *[by_target] * bool(by_target.rows),
         Table(
             "Each value that was tried. Not every value fits every frame, so compare the last "
             "column.",
@@ -162,8 +184,6 @@ def tell(run: RunResults) -> Iterator[Section]:
         )
         section.shown.append(Picture("factors", caption, lambda: _draw(run, tested)))
         section.folded += _tables(run, tested)
-    if untested := [row for row in rows if not row.frames]:
-        section.shown.append(f"No frames could be made for {titles(run, untested)}.")
     section.folded.append(_by_slot(run))
     section.is_finding = bool(rows)
     yield section

@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 
+from matplotlib.figure import Figure
+
 from g2p.analysis.heads import Head, SeedHead
 from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.grid import Grid
 from g2p.analysis.results import RunResults
-from g2p.report import wording
+from g2p.analysis.verdicts import is_reliable
+from g2p.report import plots, wording
 from g2p.report.histograms import histograms
 from g2p.report.numbers import percent, point_interval
 from g2p.report.section import Block, Picture, Section, Table
 from g2p.report.sections.attention import (
     TOO_FEW,
-    draw_regions,
     head_table,
-    lead,
     opening,
     seed_table,
     training,
 )
+from g2p.report.style import new_figure
 
+_WAYS = {"contrast": "gains most", "loss": "loses most"}
 _GRIDS = {"trigger": "Grid 1: with the environment", "control": "Grid 2: without it"}
 _OUTCOMES = {"applied": "the rule applied", "not_applied": "it did not"}
 
@@ -28,8 +31,8 @@ def _words(run: RunResults) -> str:
     first, second = run[Grid].words
     if run[Behaviour].chosen.baseline == "own":
         return (
-            f"Grid 1 is your {first:,} words with the trigger, and Grid 2 their {second:,} "
-            "controls."
+            f"Grid 1 is your {wording.counted(first, 'word')} with the trigger, and Grid 2 the "
+            f"{wording.counted(second, 'control')}."
         )
     return (
         f"Grid 1 is the {first:,} nonce words with the trigger. Grid 2 is {second:,} other nonce "
@@ -37,36 +40,43 @@ def _words(run: RunResults) -> str:
     )
 
 
-def _seeds(run: RunResults, region: str) -> list[SeedHead]:
-    return [row for row in run[Grid].grid_heads_by_seed if row.region == region]
-
-
 def _figures(head: Head) -> str:
     return (
-        f"The best head gives it {percent(head.trigger)} of its weight in words with the rule's "
-        f"environment, and {percent(head.control)} in words without."
+        f"gives it {percent(head.trigger)} of its weight in words with the rule's environment, and "
+        f"{percent(head.control)} in others"
     )
 
 
-def _seed_by_seed(rows: Sequence[SeedHead]) -> str:
-    sizes = {
-        "Yes": "a large and reliable gap",
-        "Slightly": "a small but reliable gap",
-        "No, less": "a gap the other way",
-    }
+def _opposite(run: RunResults, head: Head) -> str:
+    """Heads divide their work, so where one gains, another often loses."""
+    other = run[Grid].head(head.region, "loss" if head.chosen_by == "contrast" else "contrast")
+    if (
+        not other
+        or other.verdict != "decides"
+        or (other.difference.value < 0) != (other.chosen_by == "loss")
+    ):
+        return ""
+    return f" Another goes the other way: {percent(other.trigger)} and {percent(other.control)}."
+
+
+def _seed_by_seed(rows: Sequence[SeedHead]) -> list[str]:
     groups: dict[str, list[str]] = {}
     for row in rows:
-        size = sizes.get(lead(row)) or (
-            "a negligible gap" if row.verdict == "negligible" else "no sure result"
-        )
+        way = "gain" if row.difference.value > 0 else "loss"
+        size = {
+            "decides": f"a large and reliable {way}",
+            "small": f"a small but reliable {way}",
+            "negligible": "a negligible gap",
+        }
         figures = f"{row.seed} ({percent(row.trigger)} against {percent(row.control)})"
-        groups.setdefault(size, []).append(figures)
-    return " ".join(
+        groups.setdefault(size.get(row.verdict or "", "no sure result"), []).append(figures)
+    sentences = (
         f"Seeds {wording.listed(seeds)} have {size}."
         if seeds[1:]
         else f"Seed {seeds[0]} has {size}."
         for size, seeds in groups.items()
     )
+    return [" ".join(sentences)] * (len(rows) > 1)
 
 
 def _pictures(run: RunResults, region: str) -> tuple[list[Block], list[Block]]:
@@ -79,12 +89,10 @@ def _pictures(run: RunResults, region: str) -> tuple[list[Block], list[Block]]:
     )
     first: list[Block] = []
     second: list[Block] = []
-    if any(row.words for row in grids):
-        best = [(row.seed, row.layer, row.head) for row in _seeds(run, region)]
-        caption = (
-            f"Attention on {where} at the decision step, in every head. {_words(run)} Each seed's "
-            "best head is shaded."
-        )
+    if {row.condition for row in grids if row.words} == set(_GRIDS):
+        best = [(row.seed, row.layer, row.head) for row in found.seeds(region)]
+        caption = f"Attention on {where} at the decision step, in every head. {_words(run)}"
+        caption += " Each seed's best head is shaded." * bool(best)
         first.append(
             Picture(f"grid{suffix}", caption, lambda: histograms(grids, _GRIDS, xlabel, best))
         )
@@ -121,12 +129,14 @@ def _pictures(run: RunResults, region: str) -> tuple[list[Block], list[Block]]:
 
 
 def _region(run: RunResults, region: str) -> Section:
-    name, seeds = wording.region(region), _seeds(run, region)
+    name, seeds = wording.region(region), run[Grid].seeds(region)
     grids, outcomes = _pictures(run, region)
     section = Section(f"Does {name} draw cross-attention?", [TOO_FEW], grids, outcomes)
-    if head := next((row for row in run[Grid].grid_heads if row.region == region), None):
-        section.answer = [f"{opening(run, head, seeds)}. {_figures(head)}"]
-        section.shown[:0] = [_seed_by_seed(seeds)] * (len(seeds) > 1) + training(head, f"on {name}")
+    if head := run[Grid].head(region):
+        section.answer = [
+            f"{opening(run, head, seeds)}. The best head {_figures(head)}.{_opposite(run, head)}"
+        ]
+        section.shown[:0] = _seed_by_seed(seeds) + training(head, f"on {name}")
         names = ["region", "Grid 1", "Grid 2"]
         section.folded[:0] = [
             head_table(run, "Over all seeds.", names, {name: head}),
@@ -135,31 +145,49 @@ def _region(run: RunResults, region: str) -> Section:
     return section
 
 
-def tell(run: RunResults) -> Iterator[Section]:
-    found = run[Grid]
-    if not found.item_attention:
-        return
-    for region in found.asked:
-        yield _region(run, region)
-    grids, outcomes = _pictures(run, "trigger")
+def _draw_regions(run: RunResults) -> Figure:
+    names = list(dict.fromkeys(row.region for row in run[Grid].grid_heads))
+    figure = new_figure(1.2 + 0.24 * len(names))
+    axes = figure.subplots()
+    for series, (by, label) in enumerate(_WAYS.items()):
+        rows = [row.difference for row in run[Grid].grid_heads if row.chosen_by == by]
+        plots.dots(axes, rows, plots.offset(series, 2, 0.5), series, label=f"the head that {label}")
+    plots.name_rows(axes, list(map(wording.region, names)), "Grid 1 minus Grid 2 (points)")
+    plots.as_points(axes, run.settings.min_attention)
+    plots.legend(figure, axes)
+    return figure
+
+
+def _strongest(run: RunResults) -> Section:
+    found, (grids, outcomes) = run[Grid], _pictures(run, "trigger")
     section = Section("What stands out, besides the trigger?", [TOO_FEW], [], grids + outcomes)
-    if head := next((row for row in found.grid_heads if row.strongest), None):
-        size = "" if head.verdict == "decides" else f", and is {wording.verdict(head.verdict)}"
-        name, seeds = wording.region(head.region), _seeds(run, head.region)
-        section.answer = [f"The strongest contrast is on {name}{size}. {_figures(head)}"]
-        section.shown += [_seed_by_seed(seeds)] * (len(seeds) > 1) + training(head, f"on {name}")
-        section.shown.append(
-            Picture(
-                "grid_regions",
-                f"The best head's gain on each region. {_words(run)} Lines are 95% intervals. The "
-                "strongest region is chosen on the other half of the words, among those that never "
-                "hold the trigger. The two grids differ in their segments, too, and attention may "
-                "follow those.",
-                lambda: draw_regions(run, found.grid_heads, "Grid 1 minus Grid 2 (points)"),
-            )
-        )
-        rows: dict[str, Head] = {wording.region(row.region): row for row in found.grid_heads}
-        section.folded.insert(
-            0, head_table(run, "Every region.", ["region", "Grid 1", "Grid 2"], rows)
-        )
-    yield section
+    if not (head := next((row for row in found.grid_heads if row.strongest), None)):
+        return section
+    name = wording.region(head.region)
+    start = f"Nothing clearly. The likeliest is {name}"
+    if is_reliable(head.verdict) and (head.difference.value < 0) == (head.chosen_by == "loss"):
+        start = f"The strongest contrast{', a small one,' * (head.verdict == 'small')} is on {name}"
+    section.answer = [f"{start}: one head {_figures(head)}.{_opposite(run, head)}"]
+    caption = (
+        f"Cross-attention on each region. {_words(run)} Lines are 95% intervals. The strongest "
+        "contrast is chosen on the other half of the words, among regions that never hold the "
+        "trigger."
+    )
+    section.shown = [
+        "The two grids differ in their segments as well as in the environment, and attention may "
+        "follow those.",
+        *_seed_by_seed(found.seeds(head.region, head.chosen_by)),
+        Picture("grid_regions", caption, lambda: _draw_regions(run)),
+    ]
+    rows: dict[str, Head] = {
+        f"{wording.region(row.region)}: {_WAYS[row.chosen_by]}": row for row in found.grid_heads
+    }
+    caption = "Every region, in the best head and in the one that loses most."
+    section.folded.insert(0, head_table(run, caption, ["region", "Grid 1", "Grid 2"], rows))
+    return section
+
+
+def tell(run: RunResults) -> Iterator[Section]:
+    if run[Grid].item_attention:
+        yield from (_region(run, region) for region in run[Grid].asked)
+        yield _strongest(run)

@@ -10,17 +10,15 @@ from g2p.analysis.verdicts import is_reliable
 from g2p.report.numbers import interval, number, percent, point_interval
 from g2p.report.section import Picture, Section, Table
 from g2p.report.style import BLUE, GREY, drawable, new_figure
-from g2p.report.wording import counted
 
 _NAMED = 24  # Words, beyond which their names would hide the dots.
 
 
 def _answer(row: Agreement) -> str:
+    if row.items < 4:
+        return f"Too few to say: a correlation needs four rated words, and there are {row.items}."
     if row.verdict is None:
-        return (
-            f"Too few to say: {counted(row.items, 'rated word')}, or rates that do not vary, give "
-            "no correlation."
-        )
+        return "There is no correlation to give, for people's rates or the model's do not vary."
     lead = "Negligibly, if at all" if row.verdict == "negligible" else "Unclear"
     if is_reliable(row.verdict):
         lead = "No" if row.pearson.value < 0 else "Yes" if row.verdict == "decides" else "Slightly"
@@ -56,7 +54,10 @@ def tell(run: RunResults) -> Iterator[Section]:
             f" Pearson's r is {interval(row.pearson, number)}, and Spearman's ρ is "
             f"{interval(row.spearman, number)}."
         )
-    caption = "One dot for each rated word, controls included. Lines are 95% intervals over seeds."
+    caption = (
+        "One dot for each rated word whose segment could undergo the rule, controls included. "
+        "Lines are 95% intervals over seeds."
+    )
     table = Table(
         "Word by word.",
         ["word", "people", "model"],

@@ -23,16 +23,13 @@ def tell(run: RunResults) -> Iterator[Section]:
     )
     if is_reliable(trigger.verdict) and trigger.rate_difference.value > 0:
         lead = "No, it strengthens it"
+    fed = ", though the decoder still sees what it has just written" * run[Knockouts].is_fed_trigger
     answer = (
-        f"{lead}. With the trigger hidden from every head, the rate goes from "
-        f"{percent(trigger.intact_rate)} to {percent(trigger.rate)}. Hiding another segment gives "
-        f"{percent(other.rate)}."
+        f"{lead}. Hiding it from every head takes the rate from {percent(trigger.intact_rate)} to "
+        f"{percent(trigger.rate)}{fed}."
     )
     table = Table(
-        f"Forced choices in the {run[Behaviour].matched.frames:,} nonce words with the trigger. "
-        "The decoder is still given the segment that it has just written, so a trigger that "
-        "stands just before the target is never wholly hidden from a decoder that sees its "
-        "output.",
+        f"Forced choices in the {run[Behaviour].matched.frames:,} nonce words with the trigger.",
         ["hidden from", "segment", "rate", "change (points)", "verdict", "change in log-odds"],
         [
             [
@@ -46,4 +43,8 @@ def tell(run: RunResults) -> Iterator[Section]:
             for row in rows
         ],
     )
-    yield Section("Does hiding the trigger weaken the rule?", [answer], [table])
+    yield Section(
+        "Does hiding the trigger weaken the rule?",
+        [answer],
+        [f"Hiding another segment gives {percent(other.rate)}.", table],
+    )

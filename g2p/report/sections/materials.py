@@ -22,20 +22,19 @@ def _environment(run: RunResults) -> str:
         trigger = wording.segment_class(run, rule.trigger.segments)
         where = f"{'before' if rule.step > 0 else 'after'} {trigger}"
     if rule.left or rule.right:
-        left, right = (
-            [wording.segment_class(run, members).replace("/#/", "#") for members in side]
-            for side in (rule.left, rule.right)
-        )
-        where += f", in the context {' '.join([*left, '__', *right])}"
+        site = [rule.trigger.segments, ("__",)][:: -rule.step]
+        classes = (wording.segment_class(run, c) for c in (*rule.left, *site, *rule.right))
+        where = f"in the context {' '.join(classes)}".replace("/#/", "#").replace("/__/", "__")
     return where
 
 
 def introduction(run: RunResults) -> str:
     """The rule, with training words that show it."""
     change = run.rule.change
+    outcomes = set(change.values()) if len(set(change.values())) == 1 else change.values()
     text = (
         f"{wording.phonemes(run, change)} become{'s' * (len(change) == 1)} "
-        f"[{wording.symbols(run, change.values())}] {_environment(run)}"
+        f"[{wording.symbols(run, outcomes)}] {_environment(run)}"
     )
     for applied, opening in ((True, "as in"), (False, "but not in")):
         words = [row for row in run[Materials].real_words if row.applied == applied]
@@ -65,7 +64,7 @@ def scope(run: RunResults) -> str:
         frame = f"{_leak(about)} {frame}"
     if count == 1:
         return f"{frame} With one seed, the findings speak of this model, and not of the learner."
-    return f"{frame} Figures are means over {count} seeds, which differ in their random start."
+    return f"{frame} Numbers are means over {count} seeds, each a model with its own random start."
 
 
 def picture(runs: Sequence[RunResults]) -> Picture:
@@ -91,6 +90,11 @@ def picture(runs: Sequence[RunResults]) -> Picture:
     )
 
 
+def lengths(run: RunResults) -> str:
+    *shorter, longest = run[Materials].lengths
+    return listed([*map(str, shorter), counted(longest, "syllable")], " or")
+
+
 def exclusions(run: RunResults) -> list[str]:
     """What no frame has, as phrases."""
     avoided = run.rule.frames
@@ -100,9 +104,7 @@ def exclusions(run: RunResults) -> list[str]:
     if avoided.avoid_triggers:
         found.append(f"the trigger {wording.phonemes(run, avoided.avoid_triggers)}")
     if run[Materials].suffixes_only:
-        found.append(
-            "a syllable after the coda that may begin a new word, as 일 does in 밭일 [반닐]"
-        )
+        found.append("anything after the coda but a suffix, as in 밭일 [반닐] or 홑이불 [혼니불]")
     if run[Materials].left_out:
         found.append(
             "a syllable at the site that often brings the change about there with no trigger "
@@ -115,7 +117,7 @@ def tell(run: RunResults) -> Iterator[Section]:
     found = run[Materials]
     about = found.about
     words = (
-        f"The nonce words have {listed(map(str, found.lengths), ' or')} syllables, drawn by their "
+        f"The nonce words have {lengths(run)}, drawn by their "
         "frequency in the training words. None is a word of the corpus, and in none do two or more "
         "syllables around the site make one."
     )
@@ -135,7 +137,7 @@ def tell(run: RunResults) -> Iterator[Section]:
     if about.derived_pairs:
         shown.append(
             f"Training also used {about.derived_pairs:,} nonce words, pronounced by the standard "
-            "rules. They show the regular rules, and none has /l/ before a lax obstruent in its "
+            "rules. They show the regular rules, and none has /l/ before a lax onset in its "
             "UR. The corpus's counts and its grammar leave them out."
         )
     subject = "a seed gets, on average," if about.seeds[1:] else "the model gets"

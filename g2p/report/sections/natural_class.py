@@ -20,7 +20,7 @@ def _rates(run: RunResults, inside: Sequence[Segment], outside: Sequence[Segment
         return f"{percent_range(row.trigger_rate.value for row in rows)} for {names}"
 
     groups = " and ".join(of(rows) for rows in (inside, outside) if rows)
-    return f"The rate after the trigger is {groups}."
+    return f"In a forced choice, in frames that fit every segment, the rate is {groups}."
 
 
 def _answer(run: RunResults, found: Grouping, rows: Sequence[Segment]) -> str:
@@ -71,7 +71,7 @@ def _draw(run: RunResults, rows: Sequence[Segment]) -> Figure:
     rates, odds = figure.subplots(1, 2, sharey=True)
     names = [wording.phonemes(run, [row.segment]) + " (target)" * row.is_target for row in rows]
     counted = [run[Counts].segment(row.segment) for row in rows]
-    plots.dots(rates, [row.trigger_rate for row in rows], -0.22, label="after the trigger")
+    plots.dots(rates, [row.trigger_rate for row in rows], -0.22, label="with the trigger")
     plots.dots(rates, [row.control_rate for row in rows], 0, 1, label="in the control")
     plots.dots(
         rates, [row.rate if row else nan for row in counted], 0.22, 2, label="training words"
@@ -95,7 +95,7 @@ def _table(run: RunResults, rows: Sequence[Segment]) -> Table:
         "The trigger's effect on each segment, and the sites in training words like the frames.",
         [
             "segment",
-            "after the trigger",
+            "with the trigger",
             "control",
             "difference (points)",
             "verdict",
@@ -127,8 +127,8 @@ def tell(run: RunResults) -> Iterator[Section]:
         question = f"Do {wording.phonemes(run, run.rule.change)} behave as a class?"
         folded.append(
             "The widest gap between the segments' differences is "
-            f"{point_interval(found.gap, run.settings.min_rate)} points: "
-            f"{wording.verdict(found.verdict)}."
+            f"{point_interval(found.gap, run.settings.min_rate)} points (verdict: "
+            f"{wording.verdict(found.verdict)})."
         )
         ranks = {"log-odds": found.behaviour_rank, "attention": found.attention_rank}
         if named := [f"{rank:g} by {name}" for name, rank in ranks.items() if not isnan(rank)]:

@@ -19,26 +19,33 @@ from g2p.report.wording import capital, listed
 NAMES = {
     "encoder_trigger": "the trigger's encoder state",
     "encoder_target": "the target's encoder state",
-    "encoder_all": "the whole encoder",
+    "encoder_all": "the encoder",
     "decoder_prefix": "the decoder's own earlier output",
     "language_model": "the language model",
     "ngrams": "the n-gram weights",
 }
 _PARTS = ("encoder_trigger", "encoder_target")  # Of `encoder_all`.
-_NOTABLE = 0.1  # The share of third outputs from which the answer mentions them.
+_NOTABLE = 0.1  # The share from which the answer mentions another route, or third outputs.
 
 
 def _direct(rows: Sequence[Route]) -> str:
-    if carrying := next((row for row in rows if row.carries), None):
-        return (
-            f"{capital(NAMES[carrying.route])} carries {percent(carrying.share.value)} of the "
-            "effect."
-        )
     main = sorted((row for row in rows if row.route not in _PARTS), key=lambda r: -r.share.value)
-    shares = listed(f"{NAMES[row.route]} ({percent(row.share.value)})" for row in main)
-    if any(row.verdict == "inconclusive" for row in main):
-        return f"Unclear. The intervals are too wide to choose between {shares}."
-    return f"The effect is split between {shares}."
+    if not main[0].carries:
+        shares = listed(f"{NAMES[row.route]} ({percent(row.share.value)})" for row in main)
+        if any(row.verdict == "inconclusive" for row in main):
+            return f"Unclear. The intervals are too wide to choose between {shares}."
+        return f"The effect is split between {shares}."
+    text = f"{percent(main[0].share.value)} of the effect comes from {NAMES[main[0].route]}"
+    if main[0].route == "encoder_all" and (parts := [row for row in rows if row.route in _PARTS]):
+        trigger, target = (percent(row.share.value) for row in parts)
+        text += f" (the trigger's state alone: {trigger}; the target's: {target})"
+    others = [row for row in main[1:] if row.share.value >= _NOTABLE]
+    return (
+        listed(
+            [text, *(f"{percent(r.share.value)} from {NAMES[r.route]}" for r in others)], ", and"
+        )
+        + "."
+    )
 
 
 def _total(found: Routes) -> list[str]:
@@ -46,8 +53,9 @@ def _total(found: Routes) -> list[str]:
     if not (source and source.is_passed_on):
         return []
     return [
-        f"The decoder's output passes the effect on from {NAMES[source.route]}, whose share is "
-        f"{percent(source.total_share.value)} in all and {percent(source.share.value)} directly."
+        f"The decoder's output passes the effect on: {NAMES[source.route]} has "
+        f"{percent(source.share.value)} of it directly, but {percent(source.total_share.value)} "
+        "counting what it makes the decoder write."
     ]
 
 
@@ -67,8 +75,8 @@ def _third_outputs(rows: Sequence[Route]) -> list[str]:
         return []
     share, route, words = max(shares)
     return [
-        f"The shares are rough: patching {route} makes a third segment win in {percent(share)} "
-        f"of the {words}."
+        f"The shares are rough: once {route} is patched, a third segment beats both candidates in "
+        f"{percent(share)} of the {words}."
     ]
 
 
@@ -137,7 +145,7 @@ def tell(run: RunResults) -> Iterator[Section]:
     found, question = run[Routes], "Which route carries the rule?"
     if not (drawn := picture([run])):
         reason = (
-            "no frame lines up with its control"
+            "the controls' segments do not line up with the words'"
             if run[Behaviour].matched.learned
             else "the rule was not shown to be learned"
         )
@@ -152,4 +160,10 @@ def tell(run: RunResults) -> Iterator[Section]:
         )
         folded.append(Picture("head_routes", caption, lambda: plots.head_map(panel)))
     answer = [_direct(found.routes), *_total(found), *_third_outputs(found.routes)]
-    yield Section(question, answer, [drawn], folded)
+    prefix = found.route("decoder_prefix")
+    closed = (
+        "The decoder's earlier output can carry nothing here: it is the same in both words of a "
+        "frame, or this model does not see it."
+    )
+    notes = [closed] * bool(prefix and prefix.share.value == 0)
+    yield Section(question, answer, [*notes, drawn], folded)

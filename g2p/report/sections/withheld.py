@@ -19,14 +19,14 @@ _LEADS = {
 
 def _answer(row: Environment) -> str:
     if row.verdict is None:
-        return "Not tested: no nonce word with the trigger has it."
+        return "Not tested: no nonce word has it at a site of this rule."
     floor = f"{percent(row.control_rate)} of their controls"
     if row.floor == "nontargets":
         floor = f"{percent(row.nontarget_rate)} of words with a non-target"
     others = f"{percent(row.trigger_rate_elsewhere)} of the other words with the trigger and "
     return (
         f"{_LEADS[row.verdict]}. The model applies the rule in {percent(row.trigger_rate)} of the "
-        f"{wording.counted(row.frames, 'nonce word')} that have it, against "
+        f"{wording.counted(row.frames, 'nonce word')} with it, against "
         f"{others * (not isnan(row.trigger_rate_elsewhere))}{floor}."
     )
 
