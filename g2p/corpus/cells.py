@@ -19,13 +19,15 @@ LOOKAHEAD = 30  # A header stands within so many rows.
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _INVISIBLE = re.compile("[\0\ufeff\u200b\u2060]")
 _NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]+)*|[.,][0-9]+)([eE][-+]?[0-9]+)?%?")
-_COMMENT = re.compile(r";;;(?!;*\s*$)|;;;\s*$|#+( |$)")
+_COMMENT = re.compile(r";;;|#+(\s|$)")
+_REMARK = re.compile(r"\s#\s.*")  # At the end of a dictionary's line.
 
 
 class Sheet(NamedTuple):
     rows: list[Line]  # Those that hold anything.
     encoding: str = ""
     separator: str = ""  # In words.
+    comments: int = 0  # Lines that had one.
 
 
 def clean(cell: str) -> str:
@@ -96,7 +98,7 @@ def _delimited(lines: Sequence[str], separator: str) -> list[Line]:
 
 def _dictionary(lines: Sequence[str]) -> list[Line]:
     """Spaces alone, as in CMUdict or Kaldi: a word, any numbers, and then its pronunciation."""
-    split = [line.partition(" # ")[0].split() for line in lines]
+    split = [line.split() for line in lines]
     filled = list(filter(None, split))
     if all(len(words) == 3 for words in filled) and all(is_number(w[2]) for w in filled[1:]):
         return list(enumerate(split, 1))
@@ -127,15 +129,21 @@ def _counted(rows: list[Line]) -> list[Line] | None:
 def _text(path: str | Path, is_list: bool, is_header: Callable[[list[str]], bool]) -> Sheet:
     text = open_text(path)
     lines = [line.removeprefix("\ufeff") for line in text]
+    given = lines
     if not is_list:
         lines = ["" if _COMMENT.match(line) and "\t" not in line else line for line in lines]
     counts = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
     # Commas lose a tie, for they occur in numbers too.
     mark = max(counts, key=counts.__getitem__)
     if not is_list:
-        if 2 * counts[mark] < sum(" " in line.strip() for line in lines):
-            return Sheet(_dictionary(lines), text.encoding, "spaces")
-        return Sheet(_delimited(lines, mark), text.encoding, _SEPARATORS[mark])
+        is_dictionary = 2 * counts[mark] < sum(" " in line.strip() for line in lines)
+        # On many lines, # is rather a symbol, for a boundary.
+        if is_dictionary and 4 * sum(bool(_REMARK.search(line)) for line in lines) <= len(lines):
+            lines = [_REMARK.sub("", line) for line in lines]
+        comments = sum(a != b for a, b in zip(given, lines, strict=True))
+        if is_dictionary:
+            return Sheet(_dictionary(lines), text.encoding, "spaces", comments)
+        return Sheet(_delimited(lines, mark), text.encoding, _SEPARATORS[mark], comments)
     if counts[mark]:
         rows = [row for row in _delimited(lines, mark) if any(row[1])]
         is_regular = len({len(cells) for _, cells in rows}) == 1 < len(rows)

@@ -93,6 +93,7 @@ class Table:
         encoding, separator = self.sheet.encoding, self.sheet.separator
         form = [_ENCODINGS.get(encoding, encoding.upper()), separator]
         form.append(f"the header in line {self.header[0]}" if self.header else "no header")
+        form.append(f"comments in {self.sheet.comments:,} of its lines" * bool(self.sheet.comments))
         lines = [f"Read {self.path} ({', '.join(filter(None, form))}):"]
         for name, index in self.where.items():
             lines.append(f"  {name}: {', '.join(filter(None, [self.name(index), how.get(name)]))}")
