@@ -1,7 +1,7 @@
 """A trained model, as users hold it."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -87,6 +87,10 @@ class Model:
             WORD if self.scheme.script in ("hangul", "letters") else ("input", *UNDERLYING, *WORD)
         )
 
+    @property
+    def sr_symbols(self) -> Container[str]:
+        return (self.transducer.source if self.config.data.reverse else self.transducer.target).ids
+
     def reading(self, columns: Chosen, **changes: Any) -> DataConfig:
         """How to read another pair file: as the training file was, but for its columns."""
         return self.config.data.model_copy(update={"columns": parse_columns(columns), **changes})
@@ -100,6 +104,7 @@ class Model:
     def _read(self, word: str, notation: Notation) -> tuple[str, Form]:
         try:
             spelt = notations.read(clean(word), notation)
+            spelt = spelt if self.scheme.script == "letters" else unwrap(spelt)
             return spelt, self.transducer.source.check(self.scheme.underlying(spelt))
         except NunchiError as error:
             raise NunchiError(f"'{word[:40]}': {error}") from None
@@ -119,7 +124,7 @@ class Model:
         form, *others = read_pronunciations(text, cut, notation)
         if others:
             raise NunchiError("give each variant a row of its own")
-        return form
+        return ipa.regroup(form, symbols) if "ipa" in cut else form
 
     def _prediction(
         self, word: str, spelt: str, ur: Form, sr: Form, logprob: float, notation: Notation
@@ -170,11 +175,15 @@ class Model:
 
     def _parts(self, line: str, notation: Notation) -> list[phrases.Part]:
         """Where spaces part the segments, a line is one word. So is one that holds no word."""
-        if line.isalpha() or notation != "hangul" or self.scheme.script == "segments":
-            return [phrases.Part(True, line)]
-        symbols = ["*", "-"] if self.scheme.script == "hangul" else self.transducer.source.symbols
-        parts = phrases.split(clean(line), "".join(symbols))
-        return parts if parts[1:] else [phrases.Part(True, line)]
+        script, whole = self.scheme.script, [phrases.Part(True, line)]
+        if line.isalpha() or notation != "hangul" or script == "segments":
+            return whole
+        text = clean(line)
+        if "ipa" in script and (unwrap(text) != text or ipa.segments(text) == tuple(text.split())):
+            return whole
+        symbols = "*-" if script == "hangul" else "".join(self.transducer.source.symbols)
+        parts = phrases.split(text, symbols, inner=script == "hangul")
+        return parts if parts[1:] else whole
 
     def nbest(
         self,
@@ -282,7 +291,7 @@ class Model:
                 self._forward_scheme,
                 self.reading(columns or {}, skip_bad_rows=skip_bad_rows),
             )
-            found = read_pairs(data, scheme, how, detect=False)
+            found = read_pairs(data, scheme, how, known=self.sr_symbols)
             log.info("%s", found.understood)
             pairs = reverse_pairs(found.pairs, scheme) if self.config.data.reverse else found.pairs
             source, target = self.transducer.source, self.transducer.target

@@ -22,14 +22,23 @@ class Part(NamedTuple):
     text: str
 
 
-def split(line: str, symbols: Container[str]) -> list[Part]:
-    """At spaces and punctuation, except for those that are among the model's `symbols`."""
+def split(line: str, symbols: Container[str], inner: bool) -> list[Part]:
+    """At spaces and punctuation, except for those that are among the model's `symbols`.
 
-    def is_in_word(character: str) -> bool:
-        is_gap = character.isspace() or unicodedata.category(character).startswith("P")
-        return not is_gap or character in symbols
+    Punctuation between two letters parts them only with `inner`: "it's" is one word.
+    """
 
-    return [Part(is_word, "".join(run)) for is_word, run in groupby(line, is_in_word)]
+    def is_in_word(n: int) -> bool:
+        if line[n] in symbols:
+            return True
+        if unicodedata.category(line[n]).startswith("P"):
+            return not inner and line[n - 1 : n].isalpha() and line[n + 1 : n + 2].isalpha()
+        return not line[n].isspace()
+
+    runs = (
+        (kept, "".join(line[n] for n in run)) for kept, run in groupby(range(len(line)), is_in_word)
+    )
+    return [Part(kept and bool(text.strip("-*")), text) for kept, text in runs]
 
 
 def join(

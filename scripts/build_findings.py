@@ -9,7 +9,7 @@ from g2p.report.style import render
 
 _OPENING = """# Findings
 
-What the bundled models show, in the report's own answers. Each figure is a mean over five seeds.
+What the bundled models show, in the report's own answers. Each number is a mean over five seeds.
 `python -m scripts.build_findings` writes this page, and [the method](method.md) defines each term.
 `bundled:default` is an ordinary transformer. In `bundled:cross-only`, the decoder cannot see its
 own output and nothing has self-attention, so cross-attention is the only way to the trigger.

@@ -38,7 +38,9 @@ def _read_file(model: "Model", args: Namespace) -> list[tuple[str, str]]:
         forms = read_list(args.input, "pronunciation", SURFACE_HEADERS, chosen)
         log.info("%s", forms.describe())
         return [(f, f) for row in forms for f in variants(row.cells["pronunciation"]) or [""]]
-    table = PairTable(args.input, model.reading(chosen, notation=args.input_notation))
+    table = PairTable(
+        args.input, model.reading(chosen, notation=args.input_notation), model.sr_symbols
+    )
     table.require(model.scheme)
     log.info("%s", table.describe(model.scheme))
     pairs, problems = [], []

@@ -13,12 +13,14 @@ from typing import NamedTuple
 from g2p.corpus.tidy import FORMULA
 from g2p.errors import NunchiError
 from g2p.files import MAX_BYTES, open_text, read_bytes
+from g2p.phonology.hangul import is_hangul
 
 Line = tuple[int, list[str]]  # Its number in the file, and its cells.
 LOOKAHEAD = 30  # A header stands within so many rows.
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _INVISIBLE = re.compile("[\0\ufeff\u200b\u2060]")
 _NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]+)*|[.,][0-9]+)([eE][-+]?[0-9]+)?%?")
+_GARBLED = re.compile("[Ã-Ë][\xa0-¿‘-›€™ŒœŠšŸŽž]")  # A UTF-8 letter, read as Windows-1252.
 _COMMENT = re.compile(r";;;|#+(\s|$)")
 _REMARK = re.compile(r"\s#\s.*")  # At the end of a dictionary's line.
 
@@ -100,25 +102,35 @@ def _dictionary(lines: Sequence[str]) -> list[Line]:
     """Spaces alone, as in CMUdict or Kaldi: a word, any numbers, and then its pronunciation."""
     split = [line.split() for line in lines]
     filled = list(filter(None, split))
-    if all(len(words) == 3 for words in filled) and all(is_number(w[2]) for w in filled[1:]):
+    later = [token for words in filled for token in words[1:]]
+    is_long = sum(len(token) > 3 or is_hangul(token) or is_number(token) for token in later)
+    if len(set(map(len, filled))) == 1 and 2 * is_long >= len(later):  # Whole forms, not phones.
         return list(enumerate(split, 1))
+    # A digit may be a phone or a tone. It is a count only if every line has one there.
+    has_count = all(words[2:] and is_number(words[1]) for words in filled)
+    lasts = [words[-1] for words in filled]
+    ends_in_count = all(map(is_number, lasts)) and any(
+        last.strip("12345")[:1] and last[1:] for last in lasts
+    )
     rows = []
     for line, words in enumerate(split, 1):
-        rest = next((n for n in range(1, len(words)) if not is_number(words[n])), len(words))
-        rows.append((line, [*words[:rest], " ".join(words[rest:])]))
+        start, end = 1 + has_count, len(words) - ends_in_count
+        while (
+            start < end and re.fullmatch(r"[0-9]*\.[0-9]+|\[.*\]", words[start]) and start + 1 < end
+        ):
+            start += 1
+        rows.append((line, [*words[:start], " ".join(words[start:end]), *words[max(start, end) :]]))
     return rows
 
 
-def _counted(rows: list[Line]) -> list[Line] | None:
+def _counted(rows: list[Line], is_header: Callable[[list[str]], bool]) -> list[Line] | None:
     """A list in which every word has a number after it, or before it, as two columns."""
-    texts = [(line, " ".join(cells).strip()) for line, cells in rows if any(cells)]
+    texts = [(line, cells[0].strip()) for line, cells in rows if any(cells)]
     for split, place in ((str.rsplit, 1), (str.split, 0)):
-        parted = []
+        parted: list[Line] = []
         for line, text in texts:
             parts = split(text, None, 1)
-            if len(parts) < 2 or not (
-                is_number(parts[place]) or line == texts[0][0] < texts[-1][0]
-            ):
+            if len(parts) < 2 or not (is_number(parts[place]) or not parted and is_header(parts)):
                 break
             parted.append((line, parts))
         else:
@@ -126,25 +138,37 @@ def _counted(rows: list[Line]) -> list[Line] | None:
     return None
 
 
-def _text(path: str | Path, is_list: bool, is_header: Callable[[list[str]], bool]) -> Sheet:
-    text = open_text(path)
-    lines = [line.removeprefix("\ufeff") for line in text]
-    given = lines
-    if not is_list:
-        lines = ["" if _COMMENT.match(line) and "\t" not in line else line for line in lines]
-    counts = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
-    # Commas lose a tie, for they occur in numbers too.
-    mark = max(counts, key=counts.__getitem__)
-    if not is_list:
-        is_dictionary = 2 * counts[mark] < sum(" " in line.strip() for line in lines)
-        # On many lines, # is rather a symbol, for a boundary.
-        if is_dictionary and 4 * sum(bool(_REMARK.search(line)) for line in lines) <= len(lines):
-            lines = [_REMARK.sub("", line) for line in lines]
-        comments = sum(a != b for a, b in zip(given, lines, strict=True))
-        if is_dictionary:
-            return Sheet(_dictionary(lines), text.encoding, "spaces", comments)
-        return Sheet(_delimited(lines, mark), text.encoding, _SEPARATORS[mark], comments)
-    if counts[mark]:
+def _separator(lines: Sequence[str]) -> tuple[str, int]:
+    """The one on most lines, and on how many. Tabs win a tie, and else what makes more columns."""
+
+    def claim(mark: str) -> tuple[int, bool, int]:
+        counts = [line.count(mark) for line in lines if mark in line]
+        return len(counts), mark == "\t", min(counts, default=0)
+
+    mark = max(_SEPARATORS, key=claim)
+    return mark, claim(mark)[0]
+
+
+def _pair_file(given: list[str]) -> Sheet:
+    lines = ["" if _COMMENT.match(line) else line for line in given]
+    mark, count = _separator(lines)
+    is_dictionary = 2 * count < sum(" " in line.strip() for line in lines)
+    if not is_dictionary:  # A form may begin with #, for the edge of a word.
+        lines = [whole if mark in whole else line for whole, line in zip(given, lines, strict=True)]
+    elif 4 * sum(bool(_REMARK.search(line)) for line in lines) <= len(
+        lines
+    ):  # Else it is a symbol.
+        lines = [_REMARK.sub("", line) for line in lines]
+    comments = sum(a != b for a, b in zip(given, lines, strict=True))
+    if is_dictionary:
+        return Sheet(_dictionary(lines), separator="spaces", comments=comments)
+    return Sheet(_delimited(lines, mark), separator=_SEPARATORS[mark], comments=comments)
+
+
+def _list_or_table(lines: list[str], is_header: Callable[[list[str]], bool]) -> Sheet:
+    """A comma parts cells only in what clearly is a table. Else it is a phrase's."""
+    mark, count = _separator(lines)
+    if count:
         rows = [row for row in _delimited(lines, mark) if any(row[1])]
         is_regular = len({len(cells) for _, cells in rows}) == 1 < len(rows)
         if (
@@ -152,14 +176,27 @@ def _text(path: str | Path, is_list: bool, is_header: Callable[[list[str]], bool
             or any(is_header(list(map(clean, c))) for _, c in rows[:LOOKAHEAD] if c[1:])
             or (is_regular and not any(f"{mark} " in line for line in lines))
         ):
-            return Sheet(rows, text.encoding, _SEPARATORS[mark])
+            return Sheet(rows, separator=_SEPARATORS[mark])
     rows = _delimited(lines, "\t")
-    counted = None if counts["\t"] else _counted(rows)
-    return Sheet(counted or rows, text.encoding, "spaces" if counted else "")
+    counted = None if any(cells[1:] for _, cells in rows) else _counted(rows, is_header)
+    return Sheet(counted or rows, separator="spaces" if counted else "")
+
+
+def _text(path: str | Path, is_list: bool, is_header: Callable[[list[str]], bool]) -> Sheet:
+    text = open_text(path)
+    lines = [line.removeprefix("\ufeff") for line in text]
+    if text.encoding == "cp1252" and sum(bool(_GARBLED.search(line)) for line in lines) > 1:
+        raise NunchiError(f"{path} is UTF-8 with some bytes that are not. Save it again as UTF-8.")
+    if 4 * sum(line.count("\0") for line in lines) > sum(map(len, lines)):
+        raise NunchiError(
+            f"{path} is not text, or is UTF-16 with no byte-order mark. Save it as UTF-8."
+        )
+    sheet = _list_or_table(lines, is_header) if is_list else _pair_file(lines)
+    return sheet._replace(encoding=text.encoding)
 
 
 def read_cells(path: str | Path, is_list: bool, is_header: Callable[[list[str]], bool]) -> Sheet:
-    """In a file that may be a plain list, a comma parts cells only if it clearly is a table."""
+    """`is_list` says that the file may have one column alone."""
     is_workbook = Path(path).suffix.lower() in (".xlsx", ".xlsm")
     sheet = Sheet(_workbook(path)) if is_workbook else _text(path, is_list, is_header)
     for _, cells in sheet.rows:

@@ -159,11 +159,13 @@ def _scheme(data: DataConfig, script: Script) -> Scheme:
 
 def build_corpus(config: Config) -> Corpus:
     """Read the files that the config names, and split what they leave unsplit."""
-    data, files = config.data, {}
+    data, files = config.data, dict[str, PairFile]()
     scheme = _scheme(data, "hangul")
     for name in splits.SPLITS:
         if (path := getattr(data, name)) not in (None, LEXICON):
-            files[name] = read_pairs(path, scheme, data, detect=name == "train")
+            trained = files["train"].pairs if "train" in files else ()
+            known = None if name == "train" else {s for pair in trained for s in pair.sr}
+            files[name] = read_pairs(path, scheme, data, known=known)
             scheme = files[name].scheme
     own = {name: found.pairs for name, found in files.items()}
     if "train" in own:

@@ -26,7 +26,7 @@ DESCRIPTIONS: dict[str, str] = {
 }
 HANGUL = re.compile("[가-힣]")
 _WRAPPED = re.compile(r"/([^/]+)/|\[([^\]]+)\]")
-_LONGEST_PHONE = 7
+_SAMPLE = 20_000  # Forms. More would not change the average length of their parts.
 
 
 def unwrap(cell: str) -> str:
@@ -39,8 +39,10 @@ def variants(cell: str) -> list[str]:
     """The forms in one cell, which a slash or a comma parts. Each may be in slashes or brackets."""
     if not _WRAPPED.sub("", cell).strip(" ,;~/"):
         parts = [part for a, b in _WRAPPED.findall(cell) for part in (a or b).split("/")]
-    else:
-        parts = re.split(r"/|,\s|(?<=[가-힣ː]),", cell)
+    elif re.fullmatch(r"\S+( ~ \S+)+", cell):
+        parts = cell.split(" ~ ")
+    else:  # X-SAMPA has _/ for a tone, and among spaced symbols a comma may be one.
+        parts = re.split(r"(?<!_)/|(?<=\S)[,;]", cell)
     return list(filter(None, (part.strip("[] ") for part in parts)))
 
 
@@ -56,18 +58,18 @@ def _as_ipa(forms: Sequence[str]) -> Literal["ipa", "tied-ipa"]:
     return "tied-ipa" if any(map(ipa.has_ties, forms)) else "ipa"
 
 
-def pronunciation_cut(cells: Sequence[str], words: Sequence[str] = (), given: str = "auto") -> Cut:
-    """`words` are the spellings, whose own spaces may be all that the pronunciations have."""
+def pronunciation_cut(cells: Sequence[str], given: str = "auto") -> Cut:
     forms = [form for cell in cells for form in variants(cell)]
     if given != "auto":
         return "spaced" if given == "spaced" else "dotted" if given == "dotted" else _as_ipa(forms)
     if most(map(HANGUL.search, forms)):
         return "hangul"
-    if most(" " in form for form in forms):
-        are_phrases = most(w.count(" ") == c.count(" ") for w, c in zip(words, cells, strict=False))
-        is_ipa = most(not form.isascii() for form in forms)
-        return _as_ipa(forms) if are_phrases and is_ipa and not _is_parted(forms, " ") else "spaced"
-    if _is_parted(forms, " "):
+    spaced = [form for form in forms if " " in form]
+    # Spaces in IPA may part words or syllables, and not phones.
+    parts = [part for form in spaced[:_SAMPLE] for part in form.split()]
+    is_ipa = most(not form.isascii() for form in spaced)
+    are_words = is_ipa and sum(len(ipa.segments(part)) for part in parts) > 2 * len(parts)
+    if spaced and not are_words and (4 * len(spaced) >= len(forms) or _is_parted(forms, " ")):
         return "spaced"
     return "dotted" if _is_parted(forms, ".") else _as_ipa(forms)
 
@@ -82,10 +84,10 @@ def word_script(
         )
     # A spelling of several words has far fewer parts than its pronunciation has segments.
     parts = sum(word.count(" ") + 1 for word in words)
-    if most(" " in word for word in words) and 3 * parts > 2 * sum(lengths):
+    if most(" " in word for word in words if word[1:]) and 3 * parts > 2 * sum(lengths):
         return "segments"
     has_marks = any(re.search(f"[{ipa.TIES}ːʰʷʲˤ\u0348]", word) for word in words)
-    is_ipa = (is_ur or has_marks) and not any(" " in w or HANGUL.search(w) for w in words)
+    is_ipa = (is_ur or has_marks) and not most(" " in w or HANGUL.search(w) for w in words)
     return _as_ipa(words) if is_ipa else "letters"
 
 
@@ -97,18 +99,15 @@ def cut_form(text: str, cut: Cut, notation: Notation = "hangul") -> Form:
         raise NunchiError(f"'{text[:40]}' is Hangul, where phones are expected")
     if cut in ("ipa", "tied-ipa"):
         return check_length(ipa.segments(text, cut == "tied-ipa"))
-    phones = check_length(
-        tuple(text.replace(".", " ").split() if cut == "dotted" else text.split())
-    )
-    if max(map(len, phones)) > _LONGEST_PHONE:
-        raise NunchiError(f"'{text[:40]}' is not phones with spaces between them")
-    return phones
+    return check_length(tuple((text.replace(".", " ") if cut == "dotted" else text).split()))
 
 
 def read_pronunciations(cell: str, cut: Cut, notation: Notation = "hangul") -> list[Form]:
     if cut == "cldf":  # It writes grapheme/sound, and marks morphemes with + and words with _.
         sounds = (token.rpartition("/")[2] for token in cell.split())
         cell = " ".join(sound for sound in sounds if sound not in (BOUNDARY, "_"))
+    if _WRAPPED.match(cell) and _WRAPPED.sub("", cell).strip(" ,;~/"):
+        raise NunchiError(f"'{cell[:40]}' has text outside its slashes or brackets")
     forms = [cut_form(variant, cut, notation) for variant in variants(cell)]
     if not forms:
         raise NunchiError(f"'{cell[:40]}' holds no pronunciation")

@@ -2,8 +2,7 @@
 
 import logging
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
@@ -39,6 +38,7 @@ COLUMNS = {
     "sino_korean": ("sino_korean", "is_hanja"),
     "frequency": ("frequency", "freq", "count", "빈도"),
 }
+_LONGEST_PHONE = 8
 _NEEDED = ("word", "pronunciation")
 
 
@@ -125,22 +125,23 @@ def _table(path: str | Path, chosen: Chosen) -> Table:
 class PairTable:
     """A pair file whose form has been decided. `data` holds any choice that the user made."""
 
-    def __init__(self, path: str | Path, data: DataConfig) -> None:
-        self.path, self.notation = path, data.notation
+    def __init__(self, path: str | Path, data: DataConfig, known: Container[str] = ()) -> None:
+        """`known` holds the SR symbols of a model that the file is for."""
+        self.path, self.notation, self.known = path, data.notation, known
         self.table = table = _table(path, {k: v for k, v in data.columns.items() if k not in LISTS})
         self.rows = list(table)
-        known = [row.cells for row in self.rows if row.cells["pronunciation"] not in MISSING]
-        if not known:
+        filled = [row.cells for row in self.rows if row.cells["pronunciation"] not in MISSING]
+        if not filled:
             raise NunchiError(
                 f"{path} holds no pairs. It needs two columns: word and pronunciation."
             )
-        words, cells = ([row[name] for row in known] for name in _NEEDED)
+        words, cells = ([row[name] for row in filled] for name in _NEEDED)
         self.words, self.is_wrapped = set(words), most(forms.unwrap(w) != w for w in words)
         words = list(map(self._word, words))
         self.is_guessed = data.cut_pronunciations == "auto" and data.notation == "hangul"
         self.cut: forms.Cut = "hangul"
         if data.notation == "hangul":
-            self.cut = forms.pronunciation_cut(cells, words, data.cut_pronunciations)
+            self.cut = forms.pronunciation_cut(cells, data.cut_pronunciations)
         word_key, key = (header_key(table.title(table.where[name])) for name in _NEEDED)
         self.cut = "cldf" if (key, self.cut) == ("segments", "spaced") else self.cut
         self.script = Scheme().script
@@ -149,7 +150,7 @@ class PairTable:
             lengths = [len(count((forms.variants(cell) or [""])[0])) for cell in cells]
             is_ur = self.is_wrapped or word_key in UNDERLYING
             self.script = forms.word_script(words, lengths, is_ur, data.cut_words)
-        self.symbols = Counter(symbol for cell in cells for symbol in cell.split() if " " in cell)
+        self.symbols = {symbol for cell in cells for symbol in cell.split() if " " in cell}
         if self.is_guessed:
             self._check(words, cells, is_placed=bool(table.header or data.columns or data.reverse))
 
@@ -205,13 +206,28 @@ class PairTable:
             raise NunchiError(f"'{word[:40]}' is one cell; use one separator throughout")
         if cell in MISSING:
             return word, []
-        if self.is_guessed and is_number(cell):
-            raise NunchiError(f"'{cell[:40]}' is a number, and not a pronunciation")
         found = forms.read_pronunciations(cell, self.cut, self.notation)
-        is_run = self.is_guessed and self.cut == "spaced" and found == [(cell,)] and cell.islower()
-        if is_run and cell not in self.symbols and len(ipa.segments(cell)) > 2:
-            raise NunchiError(f"'{cell[:40]}' has no spaces between its phones, as the others do")
+        if self.is_guessed and (doubt := self._doubt(word, cell, found)):
+            raise NunchiError(
+                f"'{cell[:40]}' {doubt} (if it is right, set data.cut_pronunciations)"
+            )
+        if "ipa" in self.cut and self.known:
+            found = [ipa.regroup(form, self.known) for form in found]
         return self._word(word), found
+
+    def _doubt(self, word: str, cell: str, found: list[Form]) -> str | None:
+        """Why this row may not be of the file's form."""
+        if cell in self.symbols or cell in ("sil", "spn"):  # Aligners' silence, and spoken noise.
+            return None
+        if is_number(cell) and len(cell) > 1:
+            return "is a number, and not a pronunciation"
+        if self.cut != "spaced":
+            return None
+        run = ipa.segments(cell) if found == [(cell,)] else ()
+        is_run = len(run) > max(2, len(word) - 3) and self.symbols.issuperset(run)
+        if is_run or any(len(phone) > _LONGEST_PHONE for form in found for phone in form):
+            return "has no spaces between its phones, as the others do"
+        return None
 
     def describe(self, scheme: Scheme) -> str:
         how = {
@@ -237,15 +253,15 @@ def _entries(table: PairTable, found: PairFile) -> Iterator[tuple[str, Form, lis
 
 
 def read_pairs(
-    path: str | Path, scheme: Scheme, data: DataConfig, *, detect: bool = True
+    path: str | Path, scheme: Scheme, data: DataConfig, *, known: Container[str] | None = None
 ) -> PairFile:
     """Read a table, or parallel files given as `SOURCE,TARGET`. Rows of one word are merged.
 
-    With `detect`, the file decides the scheme's script. In any other notation than Hangul, both
-    columns are Korean.
+    A training file decides the scheme's script. Any other must fit it, and the `known` SR symbols.
+    In any other notation than Hangul, both columns are Korean.
     """
-    table = PairTable(path, data)
-    scheme = replace(scheme, script=table.script) if detect else scheme
+    table = PairTable(path, data, known or ())
+    scheme = replace(scheme, script=table.script) if known is None else scheme
     table.require(scheme)
     found, pairs = PairFile(str(path), scheme, table.describe(scheme)), dict[str, Pair]()
     for word, ur, pronunciations in _entries(table, found):

@@ -14,7 +14,17 @@ Chosen = Mapping[str, str | int]  # The user's choice: a header, or a number fro
 
 UNDERLYING = ("ur", "uf", "underlying", "underlying_form", "underlying_representation", "기저형")
 WORD = (
-    *("word", "words", "input", "spelling", "orthography", "headword", "stimulus", "hangul"),
+    *(
+        "word",
+        "words",
+        "input",
+        "spelling",
+        "orthography",
+        "ortho",
+        "headword",
+        "stimulus",
+        "hangul",
+    ),
     *(
         "grapheme",
         "graphemes",
@@ -30,7 +40,7 @@ WORD = (
 )
 SURFACE = ("sr", "sf", "surface", "surface_form", "surface_representation", "표면형")
 PRONUNCIATION = (
-    *("pronunciation", "pronunciations", "pron", *SURFACE, "ipa", "phones", "phonemes"),
+    *("pronunciation", "pronunciations", "pron", *SURFACE, "ipa", "phon", "phones", "phonemes"),
     *("transcription", "segments", "target", "output", "발음"),
 )
 # What R, Excel and databases write in an empty cell.
@@ -97,6 +107,8 @@ class Table:
         lines = [f"Read {self.path} ({', '.join(filter(None, form))}):"]
         for name, index in self.where.items():
             lines.append(f"  {name}: {', '.join(filter(None, [self.name(index), how.get(name)]))}")
+        if self.header and (above := sum(n < self.header[0] for n, _ in self.sheet.rows)):
+            lines.append(f"  not used: what stands above the header, in {above} of its lines")
         if unused := self.unused():
             names = ", ".join(name.removeprefix("column ") for name in unused)
             lines.append(f"  not used: column{'s' * (len(unused) > 1)} {names}")
@@ -104,19 +116,20 @@ class Table:
 
     def ambiguous(self, cause: str, needed: Sequence[str], by_name: bool = False) -> NunchiError:
         """The error for a file whose columns the user must name."""
-        (line, cells), texts = self.rows[0], self.text_columns()
-        if by_name:  # A known header keeps its role.
+        (line, cells), texts = self.header or self.rows[0], self.text_columns()
+        shown = ", ".join(f"{n} '{cell[:30]}'" for n, cell in enumerate(cells[:12], 1) if cell)
+        labels = ["NAME" if by_name else "NUMBER"] * len(needed)
+        if by_name and len(texts) == len(needed):  # A known header keeps its role.
             keys = dict(enumerate(map(header_key, cells)))
             texts.sort(key=lambda i: (keys.get(i) not in WORD, keys.get(i) in PRONUNCIATION))
-        shown = ", ".join(f"{n} '{cell[:30]}'" for n, cell in enumerate(cells[:12], 1) if cell)
-        numbers = (texts if len(texts) >= len(needed) else range(len(needed)))[: len(needed)]
-        labels = [cells[i] if by_name and cells[i : i + 1] else str(i + 1) for i in numbers]
-        quoted = (label if re.fullmatch(r"\w+", label) else f'"{label}"' for label in labels)
-        example = (f"{name}={label}" for name, label in zip(needed, quoted, strict=True))
+            labels = [re.sub(r"^(.*\W.*)$", r'"\1"', "".join(cells[i : i + 1])) for i in texts]
+        option = " ".join(f"{name}={label}" for name, label in zip(needed, labels, strict=True))
+        otherwise = " If that line is no header, give the columns' numbers." * (
+            by_name and not self.header
+        )
         return NunchiError(
-            f"{self.path}: {cause}. Line {line} has the columns {shown}. Say which is which, as in "
-            f"--columns {' '.join(example)}, or give the file a header with "
-            f"{' and '.join(map(repr, needed))}."
+            f"{self.path}: {cause}. Line {line} has the columns {shown}. Say which is which, with "
+            f"--columns {option}.{otherwise}"
         )
 
 
@@ -136,50 +149,71 @@ def _named(cells: list[str], columns: Columns, chosen: Chosen) -> dict[str, int]
     return {column: found[column] for column in columns if column in found}
 
 
+def _are_labels(cells: Sequence[str]) -> bool:
+    """Whether these could be headers: they are plain words, and neither phones nor IPA."""
+    return all(
+        re.fullmatch(r"[A-Za-z가-힣][A-Za-z가-힣0-9_.%()/# -]+", cell)
+        and not re.fullmatch(r"([!-~]{1,3} )+[!-~]{1,3}", cell)
+        for cell in filter(None, cells)
+    )
+
+
+def _stands_over_numbers(rows: list[Line]) -> bool:
+    (_, first), rest = rows[0], [cells for _, cells in rows[1:]]
+    columns = (
+        [cells[n] for cells in rest if cells[n:] and cells[n] not in MISSING]
+        for n, cell in enumerate(first)
+        if cell not in MISSING
+    )
+    return _are_labels(first) and any(below and all(map(is_number, below)) for below in columns)
+
+
 def _looks_like_header(rows: list[Line]) -> bool:
     """Whether the first row is of another kind than the rest, in some column."""
     (_, first), rest = rows[0], [cells for _, cells in rows[1:]]
-    if len(first) < 2 or any(map(is_number, first)):
+    if len(first) < 2 or not _are_labels(first):
         return False
-    for index, cell in enumerate(first):
+    for index, cell in list(enumerate(first))[1:]:
         below = [cells[index] for cells in rest if cells[index:] and cells[index] not in MISSING]
-        if not (below and re.fullmatch(r"[^\W\d]{3,}", cell)) or cell in MISSING:
-            continue
-        if all(map(is_number, below)):
-            return True
-        # A label is unspaced among spaced forms, or has letters that no form has.
-        is_apart = all(" " in text or len(text) < 3 or not set(text) & set(cell) for text in below)
-        if (below[1:] and is_apart and cell.isascii() and index) or (
-            len(below) >= LOOKAHEAD and len(set(cell) - set("".join(below))) > 1 and cell.isascii()
-        ):
-            return True
-    return False
+        if below[1:] and len(cell) > 2 and cell.isascii() and cell not in MISSING:
+            # A label is unspaced among spaced forms, or has letters that no form has.
+            letters = set("".join(below))
+            if all(" " in text or len(text) < 3 for text in below) and cell not in ("sil", "spn"):
+                return True
+            if letters.isdisjoint(cell) or (
+                len(below) >= LOOKAHEAD and not letters.issuperset(cell)
+            ):
+                return True
+    return _stands_over_numbers(rows)
 
 
-def _is_title(above: list[Line], header: Line, last: Line) -> bool:
+def _is_title(above: list[Line], header: Line, below: list[Line]) -> bool:
     """Whether rows above a one-word header are a title. In a word list, "word" is one more word."""
-    is_wider = all(sum(map(bool, cells)) < sum(map(bool, header[1])) for _, cells in above)
-    stands_out = "".join(header[1]).isascii() != "".join(last[1]).isascii()
-    is_short = len(above) == 1 or all(" " in "".join(cells) for _, cells in above)
-    return is_wider or (is_short and (stands_out or header[0] > above[-1][0] + 1))
+    if all(sum(map(bool, cells)) < sum(map(bool, header[1])) for _, cells in above):
+        return True
+    is_phrase = all(" " in "".join(cells) for _, cells in above)
+    stands_out = "".join(header[1]).isascii() and most(not "".join(c).isascii() for _, c in below)
+    return (stands_out and (is_phrase or len(above) == 1)) or (
+        is_phrase and header[0] > above[-1][0] + 1
+    )
 
 
 def _find_header(
     rows: list[Line], columns: Columns, needed: Sequence[str], chosen: Chosen
 ) -> int | None:
-    is_named = any(isinstance(choice, str) for choice in chosen.values())
-    wanted = {*needed, *chosen}
+    is_numbered = bool(chosen) and all(isinstance(choice, int) for choice in chosen.values())
     for number, (_, cells) in enumerate(rows[:LOOKAHEAD]):
         named = _named(cells, columns, chosen)
-        is_known = any(
-            header_key("".join(cells[i : i + 1])) in columns[c] for c, i in named.items()
-        )
-        if wanted <= set(named) and (is_known or is_named):
-            is_alone = len(named) == 1 or not is_named and bool(chosen)
-            if not is_alone or _is_title(rows[:number], rows[number], rows[:LOOKAHEAD][-1]):
-                return number
-    if chosen and not is_named and wanted <= set(chosen) and _looks_like_header(rows):
-        return 0
+        if not {*needed, *chosen} <= set(named):
+            continue
+        if is_numbered:  # Any row has those columns, so it must show that it is a header.
+            keys = {c: header_key("".join(cells[i : i + 1])) for c, i in named.items()}
+            is_known = _are_labels(cells) and any(keys[c] in columns[c] for c in named)
+            if not (is_known or (number == 0 and _stands_over_numbers(rows))):
+                continue
+        is_clear = len(named) > 1 and not is_numbered
+        if is_clear or _is_title(rows[:number], rows[number], rows[number + 1 : LOOKAHEAD]):
+            return number
     return None
 
 
@@ -226,6 +260,17 @@ def _with_header(
     return table
 
 
+def _doubt_word(table: Table, needed: Sequence[str]) -> None:
+    """`source` may hold the words or their citations, and `item` the words or their numbers."""
+    index, texts = table.where[needed[0]], table.text_columns()
+    key, keys = header_key(table.title(index)), [header_key(table.title(i)) for i in texts]
+    has_rival = any(i not in table.where.values() for i in texts)
+    if has_rival and (
+        key == "source" and "target" not in keys or key == "item" and index not in texts
+    ):
+        raise table.ambiguous(f"{table.name(index)} may not hold the words", needed, by_name=True)
+
+
 def read_table(
     path: str | Path,
     columns: Columns,
@@ -251,6 +296,8 @@ def read_table(
         return table
     if (number := _find_header(sheet.rows, columns, needed, chosen)) is not None:
         table = _with_header(path, sheet, number, columns, chosen)
+        if needed[0] not in chosen:
+            _doubt_word(table, needed)
     elif names := [choice for choice in chosen.values() if isinstance(choice, str)]:
         raise table.ambiguous(f"no row is a header with {' and '.join(map(repr, names))}", needed)
     elif chosen:
@@ -261,15 +308,10 @@ def read_table(
         table.where = _named([], columns, chosen)
     else:
         first = sheet.rows[0][1]
-        is_pair = any(
-            re.fullmatch(r"(\S{1,4} )+\S{1,4}", c) and not re.search("[가-힣]", c) for c in first
-        )
-        if (_named(first, columns, {}) and first[1:] and not is_pair) or _looks_like_header(
-            sheet.rows
-        ):
-            raise table.ambiguous(
-                "its first row seems to be a header that Nunchi does not know", needed, True
-            )
+        is_half_known = first[1:] and _named(first, columns, {}) and _are_labels(first)
+        if is_half_known or _looks_like_header(sheet.rows):
+            cause = "its first row seems to be a header that Nunchi does not know"
+            raise table.ambiguous(cause, needed, by_name=True)
         table.where = guess(table)
     for column, index in table.where.items():
         if table.rows and column in chosen and index not in table.filled():

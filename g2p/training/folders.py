@@ -57,7 +57,10 @@ def check(
             if key not in LENGTH_KEYS or (new < old and earlier.number in seeds)
         ]
         if checksum not in (None, earlier.corpus_checksum):
-            changed.append(f"the pairs differ from those in {record.parent / runs.PAIRS}")
+            changed.append(
+                f"the pairs differ from those in {record.parent / runs.PAIRS} (if the file is the "
+                "same, see data.columns, data.cut_words and data.cut_pronunciations)"
+            )
         if changed:
             raise NunchiError(
                 f"{record.parent} was trained otherwise: {'; '.join(changed)}. "

@@ -153,6 +153,7 @@ def test_phrases_are_pronounced_word_by_word(nunchi, bundled):
         < first.logprob
         == pytest.approx(words[0].logprob + words[1].logprob, abs=1e-4)
     )
+    assert bundled.predict("국밥 - 갈등", notation="hangul")[0].sr == "국빱 - 갈뜽"
     assert nunchi("predict", "국밥 2")[0] == 1
 
 

@@ -153,6 +153,30 @@ FORMS = {
         "ねこ\tn e k o\nいぬ\ti n u\nとり\tt o r i\n".encode("cp932"),
         ["ね こ > n e k o", "い ぬ > i n u", "と り > t o r i"],
     ),
+    "SAMPA's digits": (
+        "heure 9 R\neux 2\nchat S a\n",
+        ["h e u r e > 9 R", "e u x > 2", "c h a t > S a"],
+    ),
+    "a count last": ("cat k ae t 120\nat ae t 7\n", ["c a t > k ae t", "a t > ae t"]),
+    "tones last": ("ma m a 55\nta t a 214\n", ["m a > m a 55", "t a > t a 214"]),
+    "spaces and a note": (
+        "가 가 명사\n나무라 나무라 동사\n다 다 부사\n",
+        ["k a > k a", "n a m u l a > n a m u l a", "t a > t a"],
+    ),
+    "silence": (
+        "<eps>\tsil\nhmm\tspn\nspin\ts p i n\n",
+        ["< e p s > > sil", "h m m > spn", "s p i n > s p i n"],
+    ),
+    "syllables": ("一场\t/i˥˩ ʈʂʰɑŋ˨ˀ˩/\n", ["一 场 > i ˥˩ ʈʂʰ ɑ ŋ ˨ˀ˩"]),
+    "variants": (
+        "word\tipa\nab\tiːðə,aðə\ncd\tˈⁿda ~ baⁿda\n",
+        ["a b > iː ð ə / a ð ə", "c d > ˈ ⁿd a / b a ⁿd a"],
+    ),
+    "edges": (
+        "UR,SR\n# b a d #,b a t\nb a d a,b a d a\n",
+        ["# b a d # > b a t", "b a d a > b a d a"],
+    ),
+    "the word 'form'": ("form\tfɔːm\ncat\tkæt\n", ["f o r m > f ɔː m", "c a t > k æ t"]),
     "the word 'word'": ("word\tw ɜ d\nbo\tb o\n", ["w o r d > w ɜ d", "b o > b o"]),
 }
 
@@ -192,7 +216,7 @@ def test_what_was_understood():
         (
             "Wort,Laut\nbed,b ɛ t\nab,a p\n",
             "word=Wort",
-            {"columns": "word=1 pronunciation=2"},
+            {"columns": "word=Wort pronunciation=Laut"},
             ["b e d > b ɛ t", "a b > a p"],
         ),
         (
@@ -207,6 +231,13 @@ def test_what_was_understood():
             {"columns": {"word": 1, "pronunciation": 3}},
             ["e v > e v l e r"],
         ),
+        (
+            "Lemma,ipa,Source\nab,a p,OED\n",
+            "'Source' may not",
+            {"columns": "word=Lemma"},
+            ["a b > a p"],
+        ),
+        ("ev,evi,N;PL\n", "--columns", {"columns": "word=1 pronunciation=2"}, ["e v > e v i"]),
         ("word,ipa\nab,102\n", "numbers", {"cut_pronunciations": "ipa"}, ["a b > 102"]),
         ("word,ipa\nab,? a p\n", "lost", {"cut_pronunciations": "spaced"}, ["a b > ? a p"]),
     ],
@@ -222,7 +253,8 @@ def test_an_ambiguous_file_is_refused_and_an_option_settles_it(content, message,
     ("content", "message"),
     [
         (CLEAN + "국물 궁물\n", "line 5"),
-        ("ab\ta p\nba\tb a\nsoneb\tsonep\n", "line 3.*no spaces"),
+        ("ab\ta p\nba\tb a\nabab\tabap\n", "line 3.*no spaces"),
+        ("thèse\tt e z\nété\te t e\n".encode() + b"caf\xe9\tk a f e\n", "some bytes"),
         ("갈등\n국밥\n", "words but no pronunciations"),
         ("단어,발음\n갈등,k a l t? ? ŋ\n".encode("cp949"), "lost when the file was saved"),
         ("word,ipa\nab,a,p\n", "3 cells"),
@@ -243,6 +275,8 @@ def test_a_faulty_file_is_refused_with_its_cause(content, message):
         ("New York\nword\ncat\n", ["New York", "word", "cat"]),
         ("갈등\n할 수\n단어\n학교\n", ["갈등", "할 수", "단어", "학교"]),
         ("hond\nkat\nitem\ncafé\n", ["hond", "kat", "item", "café"]),
+        ("갈등\n\n단어\nTV\n", ["갈등", "단어", "TV"]),
+        ("hello world\ngate 7\n", ["hello world", "gate 7"]),
         ("단어\n갈등\n단어\n", ["갈등", "단어"]),
         ("국밥\n네, 맞아요.\n", ["국밥", "네, 맞아요."]),
         ('word\n"네, 맞아요."\n', ["네, 맞아요."]),
@@ -258,3 +292,9 @@ def test_word_lists(content, words):
 
 def test_a_list_s_column_can_be_chosen():
     assert words_of("lemma,Wort\nx,Hund\n", word="Wort") == words_of("x,Hund\n", word=2) == ["Hund"]
+
+
+def test_unspaced_ipa_is_cut_into_a_model_s_own_symbols():
+    Path("test.tsv").write_text("pita\tpaɪ.ta\n", encoding="utf-8")
+    found = read_pairs("test.tsv", Scheme("letters"), DataConfig(), known={"p", "aɪ", "t", "a"})
+    assert shown(found) == ["p i t a > p aɪ t a"]

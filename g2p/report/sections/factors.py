@@ -38,7 +38,7 @@ def _sentence(run: RunResults, row: Effect, tests: int) -> str:
         r.target for r in run[Factors].factor_targets if r.name == row.name and r.is_exception
     ]:
         text += f" This does not hold for {wording.phonemes(run, others)}."
-    return text + f" It does not survive correction for {tests} comparisons." * bool(
+    return text + f" The difference does not survive correction for {tests} comparisons." * bool(
         row.p_adjusted > ALPHA
     )
 
@@ -53,7 +53,7 @@ def _answer(run: RunResults, rows: Sequence[Effect]) -> list[str]:
         )
         return [f"No verdict, for {reason}."]
     if len(rows) > 1 and all(row.verdict == "negligible" for row in rows):
-        return [f"Not the {len(rows)} factors tested: none moves the rate by {least}."]
+        return [f"No factor that was tested moves the rate by as much as {least}."]
     reliable = sorted(
         (r for r in judged if is_reliable(r.verdict)), key=lambda r: -abs(r.rate_effect.value)
     )
