@@ -64,6 +64,8 @@ def by_word_and_seed(
 
 def stacked(tables: Sequence[Columns]) -> Columns:
     """One under another. A column that a table lacks is empty there."""
+    if len(tables) == 1:
+        return tables[0]
     names = dict.fromkeys(name for table in tables for name in table)
     blanks = [np.full(len(next(iter(table.values()))), np.nan) for table in tables]
     parts = {
@@ -110,7 +112,7 @@ class RunResults:
 
     def tables(self) -> dict[str, Columns]:
         return {
-            name: {"run": np.full(len(next(iter(table.values()))), self.name, object)} | table
+            name: {"run": np.broadcast_to(np.array(self.name, object), len(next(iter(table.values()))))} | table
             for tables in self.measures
             for name, table in tables.tables().items()
         }

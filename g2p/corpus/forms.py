@@ -26,6 +26,7 @@ DESCRIPTIONS: dict[str, str] = {
 }
 HANGUL = re.compile("[가-힣]")
 _WRAPPED = re.compile(r"/([^/]+)/|\[([^\]]+)\]")
+_TILDES = re.compile(r"\S\S+( ~ \S\S+)+")
 _SAMPLE = 20_000  # Forms. More would not change the average length of their parts.
 
 
@@ -39,10 +40,14 @@ def variants(cell: str) -> list[str]:
     """The forms in one cell, which a slash or a comma parts. Each may be in slashes or brackets."""
     if not _WRAPPED.sub("", cell).strip(" ,;~/"):
         parts = [part for a, b in _WRAPPED.findall(cell) for part in (a or b).split("/")]
-    elif re.fullmatch(r"\S+( ~ \S+)+", cell):
-        parts = cell.split(" ~ ")
     else:  # X-SAMPA has _/ for a tone, and among spaced symbols a comma may be one.
         parts = re.split(r"(?<!_)/|(?<=\S)[,;]", cell)
+    # Among spaced symbols, a tilde may be one too.
+    parts = [
+        form
+        for part in parts
+        for form in (part.split(" ~ ") if _TILDES.fullmatch(part) else [part])
+    ]
     return list(filter(None, (part.strip("[] ") for part in parts)))
 
 

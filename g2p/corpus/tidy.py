@@ -3,15 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 BOM = "\ufeff"  # Without it, Excel reads a file in the system's legacy code page.
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _NEEDS_QUOTES = re.compile('[,"\r\n]')
-_BLOCK = 20_000  # Rows written at a time.
+_BLOCK = 100_000  # Rows written at a time.
 
 
 def as_text(cell: Any) -> Any:
@@ -43,19 +45,26 @@ def _csv_cell(cell: Any) -> str:
     return _delimited([[text]], ",")[:-1] if _NEEDS_QUOTES.search(text) else text
 
 
-def columns_as_csv(table: Mapping[str, Any]) -> str:
+def _cells(column: Any, write: Callable[[Any], str]) -> Iterable[str]:
+    if not isinstance(column, np.ndarray):
+        return map(write, column)
+    if column.dtype == object:
+        return map(write, column.tolist())
+    values, places = np.unique(column, return_inverse=True)
+    return np.array(list(map(write, values.tolist())), object)[places].tolist()
+
+
+def columns_as_csv(table: Mapping[str, Any]) -> bytes:
     """A tidy table that R's `read.csv` takes as it is, from its columns: lists or arrays."""
-    write = lru_cache(maxsize=None, typed=True)(
-        _csv_cell
-    )  # Long tables repeat most of their cells.
-    parts = [BOM, ",".join(map(write, table)) + "\n"]
+    write = lru_cache(maxsize=1 << 17, typed=True)(_csv_cell)  # Long tables repeat most cells.
+    content = io.BytesIO()
+    content.write(f"{BOM}{','.join(map(write, table))}\n".encode())
     for start in range(0, max(map(len, table.values()), default=0), _BLOCK):
-        block = (column[start : start + _BLOCK] for column in table.values())
-        cells = (map(write, c.tolist() if hasattr(c, "tolist") else c) for c in block)
-        parts.append("\n".join(map(",".join, zip(*cells, strict=True))) + "\n")
-    return "".join(parts)
+        cells = (_cells(column[start : start + _BLOCK], write) for column in table.values())
+        content.write(("\n".join(map(",".join, zip(*cells, strict=True))) + "\n").encode())
+    return content.getvalue()
 
 
 def as_csv(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> str:
     columns = columns or list(dict.fromkeys(chain.from_iterable(rows)))
-    return columns_as_csv({name: [row.get(name) for row in rows] for name in columns})
+    return columns_as_csv({name: [row.get(name) for row in rows] for name in columns}).decode()
