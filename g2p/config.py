@@ -26,9 +26,6 @@ PATH_KEYS = (
 )
 
 
-LISTS = ("surface", "underlying")  # The columns of the unpaired lists.
-
-
 def parse_columns(given: Any) -> Any:
     """From "word=UF pronunciation=2", from a list of such items, or from a mapping."""
     if isinstance(given, str):

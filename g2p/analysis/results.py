@@ -112,7 +112,10 @@ class RunResults:
 
     def tables(self) -> dict[str, Columns]:
         return {
-            name: {"run": np.broadcast_to(np.array(self.name, object), len(next(iter(table.values()))))} | table
+            name: {
+                "run": np.broadcast_to(np.array(self.name, object), len(next(iter(table.values()))))
+            }
+            | table
             for tables in self.measures
             for name, table in tables.tables().items()
         }

@@ -6,9 +6,8 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from g2p.config import LISTS, DataConfig
 from g2p.corpus import forms
 from g2p.corpus.cells import Sheet, clean, is_number
 from g2p.corpus.tables import (
@@ -31,6 +30,9 @@ from g2p.phonology import ipa, notations
 from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import Form
 
+if TYPE_CHECKING:
+    from g2p.config import DataConfig
+
 log = logging.getLogger(__name__)
 COLUMNS = {
     "word": WORD,
@@ -39,6 +41,7 @@ COLUMNS = {
     "frequency": ("frequency", "freq", "count", "빈도"),
 }
 _LONGEST_PHONE = 8
+_LISTS = ("surface", "underlying")  # In data.columns, these are the unpaired lists'.
 _NEEDED = ("word", "pronunciation")
 
 
@@ -125,10 +128,12 @@ def _table(path: str | Path, chosen: Chosen) -> Table:
 class PairTable:
     """A pair file whose form has been decided. `data` holds any choice that the user made."""
 
-    def __init__(self, path: str | Path, data: DataConfig, known: Container[str] = ()) -> None:
+    def __init__(self, path: str | Path, data: "DataConfig", known: Container[str] = ()) -> None:
         """`known` holds the SR symbols of a model that the file is for."""
         self.path, self.notation, self.known = path, data.notation, known
-        self.table = table = _table(path, {k: v for k, v in data.columns.items() if k not in LISTS})
+        self.table = table = _table(
+            path, {k: v for k, v in data.columns.items() if k not in _LISTS}
+        )
         self.rows = list(table)
         filled = [row.cells for row in self.rows if row.cells["pronunciation"] not in MISSING]
         if not filled:
@@ -253,7 +258,7 @@ def _entries(table: PairTable, found: PairFile) -> Iterator[tuple[str, Form, lis
 
 
 def read_pairs(
-    path: str | Path, scheme: Scheme, data: DataConfig, *, known: Container[str] | None = None
+    path: str | Path, scheme: Scheme, data: "DataConfig", *, known: Container[str] | None = None
 ) -> PairFile:
     """Read a table, or parallel files given as `SOURCE,TARGET`. Rows of one word are merged.
 
