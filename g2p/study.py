@@ -230,9 +230,8 @@ def analyze(
         }.values()
     )
     _announce(models)
-    with hardware.one_thread(), _bar("Analysing", 1 + len(MEASURES) * len(models)) as bar:
-        design = Designer(models, checked).design(loaded, others, stimuli)
-        bar.update()
+    design = Designer(models, checked).design(loaded, others, stimuli)
+    with hardware.one_thread(), _bar("Analysing", len(MEASURES) * len(models)) as bar:
         results = [_measure(Experiment(each, design), bar) for each in models]
     provenance = _provenance(models, names, checked, stimuli)
     identity = identify(

@@ -30,7 +30,7 @@ def real_sites(
     is_hangul, found = scheme.script == "hangul", []
     for index, site in find_sites(pairs, scheme, rule, nontargets):
         pair = pairs[index]
-        syllables = tuple(scheme.syllables(pair.word))
+        syllables, bare = tuple(scheme.syllables(pair.word)), scheme.bare(pair.word)
         elements = pair.word.removeprefix("*").split("-") if is_hangul else [pair.word]
         found.append(
             RealSite(
@@ -42,7 +42,8 @@ def real_sites(
                 sino_korean=is_hangul and pair.word.startswith("*"),
                 at_boundary=site_span(syllables, site)[1] in accumulate(map(len, elements[:-1])),
                 like_frames=len(syllables) in frames.lengths
-                and not frames.exclusions.is_confounded(scheme.bare(pair.word), syllables, site),
+                and not frames.exclusions.is_confounded(bare, syllables, site)
+                and not frames.exclusions.may_begin_word(bare, syllables, site),
             )
         )
     return found

@@ -47,16 +47,23 @@ class Exclusions:
     def is_confounded(self, word: str, syllables: Syllables, site: Site) -> bool:
         """Whether something other than the rule could decide what happens at the site."""
         avoided, sounds = self.rule.frames, flatten(syllables)
-        first, last = site_span(syllables, site)
-        if self.is_link and first < last:  # Even 이 may begin a word: 홑이불 is [혼니불].
-            begins_word = word[last + 1 :] and word[last:] in self.inventory.real
-            if begins_word or not standard.links_one_way(word[first], word[last]):
-                return True
         return (
             word.endswith(avoided.avoid_endings)
             or (0 <= site.trigger < len(sounds) and sounds[site.trigger] in avoided.avoid_triggers)
             or any((n - site.syllable, s) in self.confounds for n, s in enumerate(syllables))
         )
+
+    def may_begin_word(self, word: str, syllables: Syllables, site: Site) -> bool:
+        """Whether what follows the site's coda may be no suffix: 홑이불 is [혼니불]."""
+        first, last = site_span(syllables, site)
+        if not self.is_link or first == last:
+            return False
+        rest = word[last + 1 :]
+        is_word = rest and word[last:] in self.inventory.real
+        is_suffix = standard.links_one_way(word[first], word[last]) and not rest.strip(
+            standard.SUFFIXES
+        )
+        return bool(is_word or not is_suffix)
 
     def is_real(self, word: str, suffixes: str = standard.SUFFIXES) -> bool:
         """Whether the corpus has the word, or in Korean the stem that it inflects: 끝 for 끝이."""

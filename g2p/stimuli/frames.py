@@ -129,6 +129,8 @@ class Frames:
             return None
         if exclusions.is_confounded(word, syllables, site):
             return None
+        if exclusions.may_begin_word(word, syllables, site):
+            return None
         if self.inventory.korean:
             spelt, spoken = flatten(syllables), flatten(standard.pronounce(word))
             first, last = sorted(site[:2])

@@ -13,7 +13,7 @@ OTHERS = ["pot", "nasalisation", "lateralisation", "palatalisation", "aspiration
 
 @pytest.fixture(scope="module")
 def study(bundled):
-    return g2p.analyze(bundled, ["lten", *OTHERS], frames=180, resamples=100)
+    return g2p.analyze(bundled, ["lten", *OTHERS], frames=360, resamples=100)
 
 
 def test_the_bundled_models_apply_the_rules(study):
@@ -63,6 +63,16 @@ def test_the_corpus_is_counted_like_for_like(study, bundled):
     (factor,) = (row for row in study.summary["factors"] if row["name"] == name)
     assert max(count["rate_effect"], factor["corpus_effect"], factor["rate_effect"]) < 0
     assert factor["corpus_verdict"] != "departs"
+
+
+def test_a_factor_s_sentence_gives_its_scope(study):
+    name = "post_target_vowel_height"
+    effects = {
+        r["target"]: r["rate_effect"] for r in study.tables["factor_targets"] if r["name"] == name
+    }
+    assert max(effects["t"], effects["s"]) < -0.1 < effects["tɕ"]
+    answer = study.summary["findings"]["What else decides it?"]
+    assert "with the target in syllable 3 of 3. This does not hold for /tɕ/." in answer
 
 
 def test_factors_can_be_recounted(study):

@@ -47,7 +47,7 @@ def test_frames_are_balanced_and_avoid_the_traps(frames, rule):
     [
         ("pot", "누넉반", "누넉법"),  # 법 is tense after almost anything.
         ("lten", "누길동", "살수석 물도"),  # 살수 is a word, and 물도 is 물 with a particle.
-        ("palatalisation", "톁이 무톁이", "끝이 끝이나 무끝이 톁일 톁인 톁입 톁이불"),
+        ("palatalisation", "톁이 무톁이 톁이나", "끝이 끝이나 무끝이 톁일 톁인 톁입 톁이불 톁이길"),
     ],
 )
 def test_what_is_no_frame(frames, rule, kept, left_out):

@@ -69,6 +69,9 @@ class Effect(Row):
     model_minus_corpus: Estimate = Estimate()
     corpus_verdict: CorpusVerdict | None = None
     corpus_p_adjusted: float = nan
+    # Where the target stands in the frames of a factor that varies a segment.
+    syllables: int | None = None
+    site: int | None = None
     level_word: str | None = None
     against_word: str | None = None
 
@@ -135,6 +138,7 @@ def _effect(experiment: Experiment, name: str, varied: Varied) -> Effect:
     blank = experiment.first_untrained.log_odds(varied.words)
     # With no rule learned the log-odds may lie near 0, where a trifle flips the rate.
     is_question = is_learned(experiment) or abs(shift.value) >= settings.min_log_odds
+    first, is_slot = varied.words[0], not isinstance(experiment.rule.factors[name], str)
     shown = varied.frame == varied.frame.max()
     return Effect(
         name=name,
@@ -152,6 +156,8 @@ def _effect(experiment: Experiment, name: str, varied: Varied) -> Effect:
         corpus_effect=corpus_effect,
         corpus_effect_verdict=judge(corpus_effect, settings.min_rate),
         model_minus_corpus=difference,
+        syllables=len(first.syllables) if is_slot else None,
+        site=first.site.syllable + 1 if is_slot else None,
         level_word=varied.words[np.argmax(shown & varied.at_level)].word,
         against_word=varied.words[np.argmax(shown & ~varied.at_level)].word,
     )

@@ -162,10 +162,13 @@ def tell(run: RunResults) -> Iterator[Section]:
         cross, clearest = heads[0], max(heads, key=lambda row: lead(row) == "Yes")
         for row in (row for row in heads if row is cross or row is clearest):
             answers.append(_answer(run, row))
-            section.shown += training(row, f"in {KIND_NAMES[row.kind].lower()}")
         if also := [r for r in heads if lead(r) == "Yes" and r is not cross and r is not clearest]:
             answers[-1] += f" Yes in {wording.listed(r.kind for r in also)} self-attention too."
         section.answer = answers
+        notes = (
+            note for row in heads for note in training(row, f"in {KIND_NAMES[row.kind].lower()}")
+        )
+        section.shown += filter(None, [" ".join(notes)])
         names = ["kind", "trigger", "control"]
         rows = {KIND_NAMES[row.kind]: row for row in heads}
         section.shown.append(

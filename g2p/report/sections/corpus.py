@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from g2p.analysis.measures.corpus import Corpus, Fit
 from g2p.analysis.measures.factors import Effect, Factors
+from g2p.analysis.measures.materials import Materials
 from g2p.analysis.results import RunResults
 from g2p.analysis.verdicts import is_reliable
 from g2p.report import plots, wording
@@ -31,7 +32,7 @@ def _on_frames(fit: Fit) -> str:
         f"{percent(fit.rate)}, and the model's forced choice in {percent(fit.model_rate)}."
     )
     if not isnan(fit.correlation):
-        text += f" Its log-odds correlate with a seed's at r = {number(fit.correlation)}"
+        text += f" The grammar's log-odds correlate with a seed's at r = {number(fit.correlation)}"
         between = f", and one seed's with another's at r = {number(fit.seed_correlation)}"
         text += between * (not isnan(fit.seed_correlation)) + "."
     return text
@@ -49,17 +50,17 @@ def _answer(run: RunResults, rows: Sequence[Effect]) -> list[str]:
     neither = [row for row in repeats if row.verdict == row.corpus_effect_verdict == "negligible"]
     if neither == rows:
         return [f"No factor tested matters, in the model or in {grammar}."]
+    alike = [row for row in rows if row.corpus_verdict == "inconclusive" and _is_alike(row)]
     lines: list[str] = []
-    for sentence, found in (
-        ("It repeats {} on {}.", [row for row in repeats if row not in neither]),
-        (
-            "It goes the same way as {} on {}.",
-            [r for r in rows if r.corpus_verdict == "inconclusive" and _is_alike(r)],
-        ),
-        ("It departs from {} on {}.", [row for row in rows if row.corpus_verdict == "departs"]),
+    for verb, found in (
+        ("repeats", [row for row in repeats if row not in neither]),
+        ("goes the same way as", alike),
+        ("departs from", [row for row in rows if row.corpus_verdict == "departs"]),
     ):
         if found:
-            lines.append(sentence.format("that grammar" if lines else grammar, titles(run, found)))
+            lines.append(
+                f"On {titles(run, found)}, it {verb} {'that grammar' if lines else grammar}."
+            )
     return lines or [f"Unclear: no effect shows whether it repeats {grammar} or departs from it."]
 
 
@@ -134,6 +135,11 @@ def tell(run: RunResults) -> Iterator[Section]:
     shown: list[Block] = [
         " ".join([about, *[_accuracy(fit)] * bool(fit.held_out_sites), _on_frames(fit)])
     ]
+    if derived := run[Materials].about.derived_pairs:
+        shown.append(
+            f"The model also learned from {derived:,} nonce words that show the regular rules, "
+            "and the grammar did not."
+        )
     if not rows:
         answer = (
             "In a forced choice, a simple grammar of the training words applies the rule in "

@@ -14,7 +14,7 @@ from g2p.report.wording import listed
 
 # For each label: its name, its sites, and the others.
 _LABELS = {
-    "stratum": ("stratum", "if Sino-Korean", "if not"),
+    "stratum": ("stratum", "if Sino-Korean (wholly or in part)", "if not"),
     "boundary": ("a morpheme boundary", "at a marked morpheme boundary", "elsewhere"),
 }
 
@@ -47,7 +47,7 @@ def _answer(run: RunResults, labels: Sequence[Count]) -> list[str]:
         )
         if sino.verdict and other.verdict:
             others = f"{percent(other.level_rate.value)} and {percent(other.against_rate.value)}"
-            lines.append(f"In Sino-Korean words it is {_label(sino)}; in others, {others}.")
+            lines.append(f"In Sino-Korean words it is {_label(sino)}; in the rest, {others}.")
         else:
             lines.append(f"It is {_label(judged[1])}.")
     factors = map(run[Counts].factor, run.rule.factors)

@@ -29,10 +29,11 @@ def row_names(run: RunResults, rows: Sequence[Effect]) -> list[str]:
 def _sentence(run: RunResults, row: Effect, tests: int) -> str:
     levels = wording.levels(run, row.name)
     how = "slightly " * (row.verdict == "small") + ("more" if row.rate_effect.value > 0 else "less")
+    place = f", with the target in syllable {row.site} of {row.syllables}" if row.site else ""
     text = (
         f"In the model, words {levels.level} {run.rule.verb} {how} often than words "
         f"{levels.against}: {percent(row.level_rate.value)} against "
-        f"{percent(row.against_rate.value)}."
+        f"{percent(row.against_rate.value)}{place}."
     )
     if others := [
         r.target for r in run[Factors].factor_targets if r.name == row.name and r.is_exception
@@ -182,6 +183,12 @@ def tell(run: RunResults) -> Iterator[Section]:
             "factor. One thing is changed in a frame, and the rest is held. Lines are 95% "
             "intervals, and one within the shaded band is negligible."
         )
+        if slot := next((row for row in tested if row.site), None):
+            section.shown.append(
+                "Vowels and consonants were varied only in words of "
+                f"{counted(slot.syllables or 0, 'syllable')} with the target in syllable "
+                f"{slot.site}. Their effects may differ in words of other shapes."
+            )
         section.shown.append(Picture("factors", caption, lambda: _draw(run, tested)))
         section.folded += _tables(run, tested)
     section.folded.append(_by_slot(run))

@@ -62,7 +62,7 @@ def _opposite(run: RunResults, head: Head) -> str:
 def _seed_by_seed(rows: Sequence[SeedHead]) -> list[str]:
     groups: dict[str, list[str]] = {}
     for row in rows:
-        way = "gain" if row.difference.value > 0 else "loss"
+        way = "rise" if row.difference.value > 0 else "drop"
         size = {
             "decides": f"a large and reliable {way}",
             "small": f"a small but reliable {way}",
@@ -163,19 +163,20 @@ def _strongest(run: RunResults) -> Section:
     section = Section("What stands out, besides the trigger?", [TOO_FEW], [], grids + outcomes)
     if not (head := next((row for row in found.grid_heads if row.strongest), None)):
         return section
-    name = wording.region(head.region)
+    name = wording.region(head.region) + "'s slot" * (head.region == "target")
     start = f"Nothing clearly. The likeliest is {name}"
     if is_reliable(head.verdict) and (head.difference.value < 0) == (head.chosen_by == "loss"):
         start = f"The strongest contrast{', a small one,' * (head.verdict == 'small')} is on {name}"
-    section.answer = [f"{start}: one head {_figures(head)}.{_opposite(run, head)}"]
+    section.answer = [f"{start}: one head in each seed {_figures(head)}.{_opposite(run, head)}"]
     caption = (
         f"Cross-attention on each region. {_words(run)} Lines are 95% intervals. The strongest "
         "contrast is chosen on the other half of the words, among regions that never hold the "
         "trigger."
     )
     section.shown = [
-        "The two grids differ in their segments as well as in the environment, and attention may "
-        "follow those.",
+        "The numbers are means over those heads. The grids differ in their segments as well as "
+        "in the environment: in Grid 2, the target's slot may hold any segment. Attention may "
+        "follow that.",
         *_seed_by_seed(found.seeds(head.region, head.chosen_by)),
         Picture("grid_regions", caption, lambda: _draw_regions(run)),
     ]

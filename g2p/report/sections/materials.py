@@ -31,9 +31,10 @@ def _environment(run: RunResults) -> str:
 def introduction(run: RunResults) -> str:
     """The rule, with training words that show it."""
     change = run.rule.change
+    slot = {"onset": "Onset ", "coda": "Coda "}.get(run.rule.target.position, "")
     outcomes = set(change.values()) if len(set(change.values())) == 1 else change.values()
     text = (
-        f"{wording.phonemes(run, change)} become{'s' * (len(change) == 1)} "
+        f"{slot}{wording.phonemes(run, change)} become{'s' * (len(change) == 1)} "
         f"[{wording.symbols(run, outcomes)}] {_environment(run)}"
     )
     for applied, opening in ((True, "as in"), (False, "but not in")):
@@ -104,10 +105,10 @@ def exclusions(run: RunResults) -> list[str]:
     if avoided.avoid_triggers:
         found.append(f"the trigger {wording.phonemes(run, avoided.avoid_triggers)}")
     if run[Materials].suffixes_only:
-        found.append("anything after the coda but a suffix, as in 밭일 [반닐] or 홑이불 [혼니불]")
+        found.append("anything but suffixes after the coda (밭이 would pass, and 밭일 would not)")
     if run[Materials].left_out:
         found.append(
-            "a syllable at the site that often brings the change about there with no trigger "
+            "a syllable at the site that often goes with the change even without the trigger "
             "(see tables/left_out.csv)"
         )
     return found
@@ -117,9 +118,8 @@ def tell(run: RunResults) -> Iterator[Section]:
     found = run[Materials]
     about = found.about
     words = (
-        f"The nonce words have {lengths(run)}, drawn by their "
-        "frequency in the training words. None is a word of the corpus, and in none do two or more "
-        "syllables around the site make one."
+        f"The nonce words have {lengths(run)}, drawn by their frequency in the training words. "
+        "None is a word of the corpus, or holds one of two or more syllables that spans the site."
     )
     if left_out := exclusions(run):
         words += f" None has {listed(left_out, ', or')}."

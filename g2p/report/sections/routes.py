@@ -53,9 +53,9 @@ def _total(found: Routes) -> list[str]:
     if not (source and source.is_passed_on):
         return []
     return [
-        f"The decoder's output passes the effect on: {NAMES[source.route]} has "
-        f"{percent(source.share.value)} of it directly, but {percent(source.total_share.value)} "
-        "counting what it makes the decoder write."
+        f"The decoder's output passes the effect on: {NAMES[source.route]} accounts for "
+        f"{percent(source.total_share.value)} in all, though for only "
+        f"{percent(source.share.value)} directly."
     ]
 
 
@@ -106,8 +106,8 @@ def picture(runs: Sequence[RunResults]) -> Picture | None:
 
     caption = (
         "Activations are copied from each nonce word into its matched control, and back. A share "
-        "is the log-odds that this moves, over the gap between the two words. The decoder's output "
-        "has no total, for that is what is left free. Lines are 95% intervals."
+        "is the log-odds that this moves, over the gap between the two words. Totals let the "
+        "decoder's output vary, so it has none. Lines are 95% intervals."
     )
     return Picture("routes", caption, draw) if names else None
 
@@ -162,8 +162,8 @@ def tell(run: RunResults) -> Iterator[Section]:
     answer = [_direct(found.routes), *_total(found), *_third_outputs(found.routes)]
     prefix = found.route("decoder_prefix")
     closed = (
-        "The decoder's earlier output can carry nothing here: it is the same in both words of a "
-        "frame, or this model does not see it."
+        "The decoder's earlier output can carry nothing here, for what the decoder sees of it is "
+        "the same in both words of a frame."
     )
     notes = [closed] * bool(prefix and prefix.share.value == 0)
     yield Section(question, answer, [*notes, drawn], folded)
