@@ -19,7 +19,6 @@ from g2p.phonology.scheme import Scheme, flatten
 from g2p.stimuli.slots import places, site_span
 from g2p.stimuli.stimulus import Stimulus, Syllables
 
-_PRIOR_VARIANCE = 1.0
 _LONGEST = 5  # Longer words, and later sites, count as this.
 
 
@@ -52,7 +51,8 @@ class Grammar:
         self.regression = None
         if 0 < outcomes.sum() < len(outcomes):  # With no exception, there is nothing to weigh.
             table = self.columns.fit_transform(map(self._describe, sites))
-            self.regression = LogisticRegression(C=_PRIOR_VARIANCE, max_iter=2000, tol=1e-6)
+            # Its default prior has a variance of 1.
+            self.regression = LogisticRegression(max_iter=2000, tol=1e-6)
             self.regression.fit(table, outcomes)
 
     def _describe(self, word: RealSite | Stimulus) -> dict[str, str]:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from g2p import shipped
 from g2p.config import load_config, load_rule
 from g2p.errors import NunchiError
+from g2p.phonology.features import features
 from g2p.phonology.hangul import to_segments
 from g2p.phonology.scheme import Scheme
 
@@ -100,3 +101,11 @@ def test_bad_configs(text, message):
     Path("config.yaml").write_text(text)
     with pytest.raises(NunchiError, match=message):
         load_config("config.yaml")
+
+
+def test_features_of_segments_outside_korean():
+    assert features("ʒ") >= {"voice", "continuant", "coronal"}
+    assert features("ɡʷ") == features("gʷ") > features("g")
+    assert features("ã") >= {"nasal", "syllabic"}
+    assert "delayed_release" in features("t͡ʃ")
+    assert features("?") is None
