@@ -174,7 +174,7 @@ class Model:
         return [results[line] for line in words]
 
     def _parts(self, line: str, notation: Notation) -> list[phrases.Part]:
-        """Where spaces part the segments, a line is one word. So is one that holds no word."""
+        """A line's words and what stands between them. Spaced segments are one word."""
         script, whole = self.scheme.script, [phrases.Part(True, line)]
         if line.isalpha() or notation != "hangul" or script == "segments":
             return whole

@@ -8,8 +8,6 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-import numpy as np
-
 BOM = "\ufeff"  # Without it, Excel reads a file in the system's legacy code page.
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _NEEDS_QUOTES = re.compile('[,"\r\n]')
@@ -46,6 +44,8 @@ def _csv_cell(cell: Any) -> str:
 
 
 def _cells(column: Any, write: Callable[[Any], str]) -> Iterable[str]:
+    import numpy as np  # Here, so that `--help` does not wait for it.
+
     if not isinstance(column, np.ndarray):
         return map(write, column)
     if column.dtype == object:

@@ -75,6 +75,15 @@ def test_an_unseen_symbol_is_named(model):
         model.predict("카")
 
 
+def test_a_file_of_unseen_symbols_is_refused_but_one_such_word_is_an_error(model, tmp_path):
+    file = tmp_path / "words.tsv"
+    file.write_text("카\t카\n코\t코\n", encoding="utf-8")
+    with pytest.raises(g2p.NunchiError, match="Nearly all words"):
+        model.evaluate(file)
+    file.write_text("카\t카\n국밥\t국빱\n", encoding="utf-8")
+    assert model.evaluate(file)["wer"] == 50
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
