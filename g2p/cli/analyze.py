@@ -19,7 +19,7 @@ _SETTINGS = {
     "frames": (int, "N", "nonce frames a baseline (default: 360)"),
     "syllables": (int, "N", "frames of this length only (default: 2 and 3)"),
     "stimulus_seed": (int, "N", "draws other frames (default: 0)"),
-    "resamples": (int, "N", "for tests and intervals (default: 2000)"),
+    "resamples": (int, "N", "for the permutation tests of attention (default: 2000)"),
     "top_k": (int, "K", "how many of the most attended segments to list (default: 3)"),
     "min_attention": (float, "X", "the least attention weight that counts (default: 0.1)"),
     "min_rate": (float, "X", "the least difference in rate that counts (default: 0.1)"),
