@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+
 from g2p.analysis.experiment import Experiment
 from g2p.corpus.pairs import Pair
 from g2p.corpus.sites import find_sites
@@ -47,6 +49,17 @@ def real_sites(
             )
         )
     return found
+
+
+def model_applies(experiment: Experiment, sites: Sequence[RealSite]) -> np.ndarray:
+    """[seed, site]: whether the rule applies in each seed's own output."""
+    rule, outputs = experiment.rule, experiment.trained.predict([s.pair.ur for s in sites])
+    return np.array(
+        [
+            [rule.applied(s.site, s.pair.ur, sr) for s, sr in zip(sites, srs, strict=True)]
+            for srs in outputs
+        ]
+    )
 
 
 def training_sites(experiment: Experiment) -> list[RealSite]:

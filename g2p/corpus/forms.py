@@ -36,9 +36,14 @@ def unwrap(cell: str) -> str:
     return (found[1] or found[2]).strip() if found else cell
 
 
+def _has_bare_text(cell: str) -> bool:
+    """Whether anything but separators stands outside slashes and brackets."""
+    return bool(_WRAPPED.sub("", cell).strip(" ,;~/"))
+
+
 def variants(cell: str) -> list[str]:
     """The forms in one cell, which a slash or a comma parts. Each may be in slashes or brackets."""
-    if not _WRAPPED.sub("", cell).strip(" ,;~/"):
+    if not _has_bare_text(cell):
         parts = [part for a, b in _WRAPPED.findall(cell) for part in (a or b).split("/")]
     else:  # X-SAMPA has _/ for a tone, and among spaced symbols a comma may be one.
         parts = re.split(r"(?<!_)/|(?<=\S)[,;]", cell)
@@ -111,7 +116,7 @@ def read_pronunciations(cell: str, cut: Cut, notation: Notation = "hangul") -> l
     if cut == "cldf":  # It writes grapheme/sound, and marks morphemes with + and words with _.
         sounds = (token.rpartition("/")[2] for token in cell.split())
         cell = " ".join(sound for sound in sounds if sound not in (BOUNDARY, "_"))
-    if _WRAPPED.match(cell) and _WRAPPED.sub("", cell).strip(" ,;~/"):
+    if _WRAPPED.match(cell) and _has_bare_text(cell):
         raise NunchiError(f"'{cell[:40]}' has text outside its slashes or brackets")
     forms = [cut_form(variant, cut, notation) for variant in variants(cell)]
     if not forms:

@@ -14,29 +14,25 @@ Chosen = Mapping[str, str | int]  # The user's choice: a header, or a number fro
 
 UNDERLYING = ("ur", "uf", "underlying", "underlying_form", "underlying_representation", "기저형")
 WORD = (
-    *(
-        "word",
-        "words",
-        "input",
-        "spelling",
-        "orthography",
-        "ortho",
-        "headword",
-        "stimulus",
-        "hangul",
-    ),
-    *(
-        "grapheme",
-        "graphemes",
-        *UNDERLYING,
-        "단어",
-        "표제어",
-        "표기",
-        "낱말",
-        "form",
-        "item",
-        "source",
-    ),
+    "word",
+    "words",
+    "input",
+    "spelling",
+    "orthography",
+    "ortho",
+    "headword",
+    "stimulus",
+    "hangul",
+    "grapheme",
+    "graphemes",
+    *UNDERLYING,
+    "단어",
+    "표제어",
+    "표기",
+    "낱말",
+    "form",
+    "item",
+    "source",
 )
 SURFACE = ("sr", "sf", "surface", "surface_form", "surface_representation", "표면형")
 PRONUNCIATION = (
@@ -64,6 +60,10 @@ def header_key(cell: str) -> str:
     return re.sub(r"[\s_.-]+", "_", re.sub(r"\s*[(\[].*|\s*%$", "", cell.casefold()))
 
 
+def _column(rows: list[Line], index: int) -> list[str]:
+    return [cells[index] for _, cells in rows if cells[index:] and cells[index] not in MISSING]
+
+
 @dataclass
 class Table:
     path: str | Path
@@ -72,17 +72,14 @@ class Table:
     header: Line | None = None
     where: dict[str, int] = field(default_factory=dict)
 
-    def column(self, index: int) -> list[str]:
-        return [
-            cells[index] for _, cells in self.rows if cells[index:] and cells[index] not in MISSING
-        ]
-
     def filled(self) -> list[int]:
         """The columns that hold anything."""
         return sorted({index for _, cells in self.rows for index, cell in enumerate(cells) if cell})
 
     def text_columns(self) -> list[int]:
-        return [index for index in self.filled() if not most(map(is_number, self.column(index)))]
+        return [
+            index for index in self.filled() if not most(map(is_number, _column(self.rows, index)))
+        ]
 
     def title(self, index: int) -> str:
         return "".join(self.header[1][index : index + 1]) if self.header else ""
@@ -159,22 +156,18 @@ def _are_labels(cells: Sequence[str]) -> bool:
 
 
 def _stands_over_numbers(rows: list[Line]) -> bool:
-    (_, first), rest = rows[0], [cells for _, cells in rows[1:]]
-    columns = (
-        [cells[n] for cells in rest if cells[n:] and cells[n] not in MISSING]
-        for n, cell in enumerate(first)
-        if cell not in MISSING
-    )
+    (_, first), rest = rows[0], rows[1:]
+    columns = (_column(rest, n) for n, cell in enumerate(first) if cell not in MISSING)
     return _are_labels(first) and any(below and all(map(is_number, below)) for below in columns)
 
 
 def _looks_like_header(rows: list[Line]) -> bool:
     """Whether the first row is of another kind than the rest, in some column."""
-    (_, first), rest = rows[0], [cells for _, cells in rows[1:]]
+    (_, first), rest = rows[0], rows[1:]
     if len(first) < 2 or not _are_labels(first):
         return False
     for index, cell in list(enumerate(first))[1:]:
-        below = [cells[index] for cells in rest if cells[index:] and cells[index] not in MISSING]
+        below = _column(rest, index)
         if below[1:] and len(cell) > 2 and cell.isascii() and cell not in MISSING:
             # A label is unspaced among spaced forms, or has letters that no form has.
             letters = set("".join(below))

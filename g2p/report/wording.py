@@ -6,6 +6,7 @@ from typing import NamedTuple
 from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.materials import Materials
 from g2p.analysis.results import RunResults
+from g2p.analysis.verdicts import Verdict, is_reliable
 from g2p.phonology import notations
 from g2p.phonology.rules import Factor
 from g2p.phonology.segments import Form
@@ -42,6 +43,17 @@ def counted(count: int, noun: str) -> str:
 
 def verdict(key: str | None) -> str:
     return _VERDICTS.get(key, key or "")
+
+
+def lead(found: Verdict | None, is_opposite: bool, no: str = "No") -> str:
+    """A verdict as the answer to a question. `is_opposite`: the effect goes the other way."""
+    if found == "negligible":
+        return "Negligibly, if at all"
+    if not is_reliable(found):
+        return "Unclear"
+    if is_opposite:
+        return no
+    return "Yes" if found == "decides" else "Slightly"
 
 
 def region(name: str) -> str:

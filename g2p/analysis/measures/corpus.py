@@ -4,13 +4,11 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from math import nan
 
-import numpy as np
-
 from g2p.analysis.experiment import Experiment
 from g2p.analysis.maxent import Grammar, corpus_grammar
 from g2p.analysis.measures.behaviour import matched_responses
 from g2p.analysis.results import Cells, Columns, Row, Tables, by_word_and_seed
-from g2p.analysis.sites import real_sites, target_sites
+from g2p.analysis.sites import model_applies, real_sites, target_sites
 from g2p.analysis.statistics import mean, pearson
 from g2p.analysis.subjects import applied, sides
 
@@ -44,20 +42,15 @@ class Corpus(Tables):
 
 def _held_out(experiment: Experiment, grammar: Grammar) -> Columns:
     """Whether the rule applies at each site: in the dictionary, the grammar and each seed."""
-    corpus, rule = experiment.model.corpus, experiment.rule
+    corpus = experiment.model.corpus
     sites = real_sites(experiment, corpus.dev + corpus.test)
-    outputs = experiment.trained.predict([found.pair.ur for found in sites])
-    said = [
-        [rule.applied(found.site, found.pair.ur, sr) for found, sr in zip(sites, srs, strict=True)]
-        for srs in outputs
-    ]
     words = {
         "word": [found.pair.word for found in sites],
         "site": [found.site.syllable + 1 for found in sites],
         "dictionary": [found.applied for found in sites],
         "grammar": grammar.log_odds(sites) > 0,
     }
-    return by_word_and_seed(words, experiment.seeds, {"model": np.array(said)})
+    return by_word_and_seed(words, experiment.seeds, {"model": model_applies(experiment, sites)})
 
 
 def measure(experiment: Experiment) -> Corpus:

@@ -18,6 +18,7 @@ from g2p.analysis.statistics import Estimate, contrast, estimate
 from g2p.analysis.subjects import Batch, Subjects, most_attended
 from g2p.analysis.verdicts import Verdict, judge
 from g2p.corpus.pairs import Pair
+from g2p.devices import CPU
 from g2p.models.network import Network
 from g2p.models.probe import Probe
 from g2p.phonology.rules import Rule
@@ -29,7 +30,6 @@ KS = (1, 2, 3, 4, 5)
 _SITES, _SEARCHED = 1500, 60_000  # Sites of each kind to train on, and words to look for them in.
 _STEPS, _BATCH, _HIDDEN = 200, 128, 24
 MIN_LOSS = 0.05  # The least loss of accuracy that counts.
-_CPU = torch.device("cpu")
 
 
 @dataclass
@@ -216,7 +216,7 @@ def measure(experiment: Experiment) -> Probing:
             for name, k, pooling in cells
             for seed in zip(states, choices[name, k], strict=True)
         ]
-        done = iter(hardware.spread(lambda job: _correct(*job, labels, training), jobs, _CPU))
+        done = iter(hardware.spread(lambda job: _correct(*job, labels, training), jobs, CPU))
         correct |= {(encoder, *cell): np.array([next(done) for _ in states]) for cell in cells}
     rows = []
     for key, right in correct.items():

@@ -9,7 +9,7 @@ import numpy as np
 from g2p.analysis.experiment import Experiment
 from g2p.analysis.measures.behaviour import matched_responses
 from g2p.analysis.results import Cells, Row, Tables, cells_of
-from g2p.analysis.sites import real_sites
+from g2p.analysis.sites import model_applies, real_sites
 from g2p.analysis.statistics import Array, Estimate, contrast, mean
 from g2p.analysis.subjects import sides
 from g2p.analysis.verdicts import is_reliable, judge
@@ -92,7 +92,7 @@ def _nontargets(experiment: Experiment) -> Array:
 
 
 def _environment(experiment: Experiment, environment: str) -> Environment:
-    stimuli, rule, model = experiment.design.matched, experiment.rule, experiment.model
+    stimuli, model = experiment.design.matched, experiment.model
     trigger, control = sides(experiment.need(matched_responses).share(), stimuli)
     chosen = np.array([_touches(s.syllables, s.site, (environment,)) for s in stimuli.trigger])
     seen = ~np.array(
@@ -104,10 +104,6 @@ def _environment(experiment: Experiment, environment: str) -> Environment:
     )
     sites = [found for found in sites if _touches(found.syllables, found.site, (environment,))]
     gold = np.array([[found.applied for found in sites]] * len(own), float)
-    said = [
-        [rule.applied(found.site, found.pair.ur, sr) for found, sr in zip(sites, srs, strict=True)]
-        for srs in experiment.trained.predict([found.pair.ur for found in sites])
-    ]
     is_nontargets = mean(nontargets) > mean(controls)
     over_floor = contrast(own, nontargets if is_nontargets else controls, not is_nontargets, "rate")
     shortfall = contrast(trigger[:, seen] if seen.any() else gold, own, False, "rate")
@@ -126,7 +122,7 @@ def _environment(experiment: Experiment, environment: str) -> Environment:
         generalised=verdict == "generalised" if verdict else None,
         real_sites=len(sites),
         real_dictionary_rate=mean(gold),
-        real_model_rate=mean(np.array(said, float)),
+        real_model_rate=mean(model_applies(experiment, sites)),
     )
 
 

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from g2p.analysis.heads import Head, SeedHead
 from g2p.analysis.measures.attention import Attention, ContrastCell
 from g2p.analysis.measures.behaviour import Behaviour
+from g2p.analysis.measures.grid import OutcomeHead
 from g2p.analysis.results import RunResults
 from g2p.analysis.statistics import ALPHA
-from g2p.analysis.verdicts import is_reliable
 from g2p.report import plots, wording
 from g2p.report.numbers import limit, percent, point_interval, points
 from g2p.report.section import Picture, Section, Table
@@ -28,13 +28,7 @@ _AGAINST = {"vowel": "beside a vowel", "nontarget": "beside a non-target", "grid
 
 
 def lead(head: Head | SeedHead) -> str:
-    if head.verdict == "negligible":
-        return "Negligibly, if at all"
-    if not is_reliable(head.verdict):
-        return "Unclear"
-    if head.difference.value < 0:
-        return "No, less"
-    return "Yes" if head.verdict == "decides" else "Slightly"
+    return wording.lead(head.verdict, head.difference.value < 0, "No, less")
 
 
 def opening(run: RunResults, head: Head, seeds: Sequence[SeedHead]) -> str:
@@ -72,6 +66,14 @@ def _answer(run: RunResults, head: Head) -> str:
     )
 
 
+def gap_cells(
+    run: RunResults, row: Head | SeedHead | OutcomeHead, first: float, second: float
+) -> list[str]:
+    """A head's weight in two sets of words, the gap between them, and its verdict."""
+    gap = point_interval(row.difference, run.settings.min_attention)
+    return [percent(first), percent(second), gap, wording.verdict(row.verdict)]
+
+
 def head_table(run: RunResults, caption: str, names: Sequence[str], rows: dict[str, Head]) -> Table:
     """`names` head the first three columns."""
     least = run.settings.min_attention
@@ -81,10 +83,7 @@ def head_table(run: RunResults, caption: str, names: Sequence[str], rows: dict[s
         [
             [
                 name,
-                percent(row.trigger),
-                percent(row.control),
-                point_interval(row.difference, least),
-                wording.verdict(row.verdict),
+                *gap_cells(run, row, row.trigger, row.control),
                 points(row.untrained_difference),
                 point_interval(row.training_effect, least),
             ]
@@ -103,10 +102,7 @@ def seed_table(
             [
                 row.seed,
                 f"{row.kind}, layer {row.layer}, head {row.head}",
-                percent(row.trigger),
-                percent(row.control),
-                point_interval(row.difference, run.settings.min_attention),
-                wording.verdict(row.verdict),
+                *gap_cells(run, row, row.trigger, row.control),
             ]
             for row in rows
         ],

@@ -11,10 +11,11 @@ from g2p.analysis.results import RunResults
 from g2p.analysis.verdicts import is_reliable
 from g2p.report import plots, wording
 from g2p.report.histograms import histograms
-from g2p.report.numbers import percent, point_interval
+from g2p.report.numbers import percent
 from g2p.report.section import Block, Picture, Section, Table
 from g2p.report.sections.attention import (
     TOO_FEW,
+    gap_cells,
     head_table,
     opening,
     seed_table,
@@ -116,10 +117,7 @@ def _pictures(run: RunResults, region: str) -> tuple[list[Block], list[Block]]:
                     [
                         row.seed,
                         f"layer {row.layer}, head {row.head}",
-                        percent(row.applied),
-                        percent(row.not_applied),
-                        point_interval(row.difference, run.settings.min_attention),
-                        wording.verdict(row.verdict),
+                        *gap_cells(run, row, row.applied, row.not_applied),
                     ]
                     for row in heads
                 ],

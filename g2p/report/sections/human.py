@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from g2p.analysis.measures.human import Agreement, Human, RatedItem
 from g2p.analysis.results import RunResults
-from g2p.analysis.verdicts import is_reliable
+from g2p.report import wording
 from g2p.report.numbers import interval, number, percent, point_interval
 from g2p.report.section import Picture, Section, Table
 from g2p.report.style import BLUE, GREY, drawable, new_figure
@@ -19,9 +19,7 @@ def _answer(row: Agreement) -> str:
         return f"Too few to say: a correlation needs four rated words, and there are {row.items}."
     if row.verdict is None:
         return "There is no correlation to give, for people's rates or the model's do not vary."
-    lead = "Negligibly, if at all" if row.verdict == "negligible" else "Unclear"
-    if is_reliable(row.verdict):
-        lead = "No" if row.pearson.value < 0 else "Yes" if row.verdict == "decides" else "Slightly"
+    lead = wording.lead(row.verdict, row.pearson.value < 0)
     return (
         f"{lead}. Over {row.items:,} words, the model's probability of the change correlates with "
         f"people's rate at r = {number(row.pearson.value)}."

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.knockouts import Knockouts
 from g2p.analysis.results import RunResults
-from g2p.analysis.verdicts import is_reliable
 from g2p.report import wording
 from g2p.report.numbers import interval, percent, point_interval, signed
 from g2p.report.section import Section, Table
@@ -18,11 +17,7 @@ def tell(run: RunResults) -> Iterator[Section]:
         return
     # The last row of each half hides its segment from every kind of attention that the model has.
     trigger, other = ([r for r in rows if r.hidden == name][-1] for name in ("trigger", "other"))
-    lead = {"decides": "Yes", "small": "Slightly", "negligible": "Negligibly, if at all"}.get(
-        trigger.verdict or "", "Unclear"
-    )
-    if is_reliable(trigger.verdict) and trigger.rate_difference.value > 0:
-        lead = "No, it strengthens it"
+    lead = wording.lead(trigger.verdict, trigger.rate_difference.value > 0, "No, it strengthens it")
     fed = ", though the decoder still sees what it has just written" * run[Knockouts].is_fed_trigger
     answer = (
         f"{lead}. Hiding it from every head takes the rate from {percent(trigger.intact_rate)} to "
