@@ -7,9 +7,9 @@ from statistics import fmean
 
 import g2p
 from benchmarks.common import run
-from g2p import evaluation
-from g2p.config import load_rule
-from g2p.phonology.hangul import is_hangul, to_segments
+from g2p.decoding import evaluation
+from g2p.phonology.korean.hangul import is_hangul, to_segments
+from g2p.phonology.rules import load_rule
 from g2p.phonology.scheme import spelling
 from g2p.phonology.segments import Form
 

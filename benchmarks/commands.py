@@ -10,8 +10,8 @@ from pathlib import Path
 
 import g2p
 from benchmarks.common import NUNCHI, alternate, print_ratio, run, timed
-from g2p import shipped
 from g2p.corpus import lexicon
+from g2p.io import shipped
 from g2p.phonology.scheme import spelling
 
 

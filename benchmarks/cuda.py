@@ -11,10 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from benchmarks.common import alternate, print_ratio, timed
-from g2p import runs
-from g2p.config import load_config
-from g2p.corpus.corpus import build_corpus
 from g2p.corpus.vocabulary import PAD, START
+from g2p.runs import folders
+from g2p.runs.config import load_config
 from g2p.training.loop import Trainer
 
 
@@ -89,8 +88,8 @@ def main() -> None:
                     "data.derived_pairs=false",
                 ],
             )
-            corpus = build_corpus(config)
-            trainer = Trainer(runs.Seed.describe(Path(folder), 1, config, corpus), corpus)
+            corpus = config.corpus()
+            trainer = Trainer(folders.Seed.describe(Path(folder), 1, config, corpus), corpus)
             loops[name] = trainer.updates()
     loops["nn.Transformer"] = eager_updates(trainer)
     found = alternate({name: partial(speed, updates) for name, updates in loops.items()}, 4)

@@ -5,8 +5,8 @@ from collections import Counter
 
 import g2p
 from g2p.corpus.derived import Inventor, regular
-from g2p.evaluation import wilson
-from g2p.phonology.hangul import CODAS, ONSETS
+from g2p.decoding.evaluation import wilson
+from g2p.phonology.korean.hangul import CODAS, ONSETS
 from g2p.phonology.scheme import spelling
 
 

@@ -16,9 +16,9 @@ import torch
 import g2p
 from benchmarks.common import NUNCHI, alternate, print_ratio, run, sigmorphon, timed
 from benchmarks.fairseq_peer import Fairseq
-from g2p import devices, hardware
-from g2p.models.linear import Linear
-from g2p.models.probe import NO_PROBE, Probe
+from g2p.networks import cores, devices
+from g2p.networks.linear import Linear
+from g2p.networks.probe import NO_PROBE, Probe
 
 _RUNS = count()
 _EPOCHS = 3
@@ -103,7 +103,7 @@ def _attention_cost(model: g2p.Model, urs: list[tuple[str, ...]], repeats: int) 
             ]
         )
 
-    with hardware.one_thread():
+    with cores.one_thread():
         forward(False)
         found = alternate(
             {"attention": partial(forward, True), "plain": partial(forward, False)}, repeats

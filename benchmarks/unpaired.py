@@ -7,12 +7,13 @@ from statistics import fmean
 from typing import get_args
 
 import g2p
-from g2p import runs
 from g2p.analysis.subjects import Subjects
-from g2p.config import ModelConfig, load_rule
-from g2p.files import read_json
-from g2p.settings import Settings
+from g2p.io.files import read_json
+from g2p.networks.config import ModelConfig
+from g2p.phonology.rules import load_rule
+from g2p.runs import folders
 from g2p.stimuli.design import Designer
+from g2p.stimuli.settings import Settings
 from g2p.stimuli.stimulus import Decisions
 
 METHODS = get_args(ModelConfig.model_fields["unpaired"].annotation)
@@ -44,7 +45,9 @@ def main() -> None:
                 "unpaired", overrides, out=folder, seeds=args.seeds, resume=True, processes=True
             )
             model = g2p.load(folder)
-            errors = [read_json(seed.folder / runs.METRICS)["test"]["wer"] for seed in model.seeds]
+            errors = [
+                read_json(seed.folder / folders.METRICS)["test"]["wer"] for seed in model.seeds
+            ]
             cells = [
                 f"{pairs:,}",
                 method,

@@ -17,18 +17,18 @@ from g2p.version import VERSION
 if TYPE_CHECKING:
     import torch
 
-    from g2p.model import Model
-    from g2p.phrases import Prediction
-    from g2p.study import Study, analyze
+    from g2p.api.model import Model
+    from g2p.api.phrases import Prediction
+    from g2p.api.study import Study, analyze
     from g2p.training.start import train
 
 __version__ = VERSION
 __all__ = ["Model", "NunchiError", "Prediction", "Study", "analyze", "load", "train"]
 _HOMES = {
-    "Model": "model",
-    "Prediction": "phrases",
-    "Study": "study",
-    "analyze": "study",
+    "Model": "api.model",
+    "Prediction": "api.phrases",
+    "Study": "api.study",
+    "analyze": "api.study",
     "train": "training.start",
 }
 
@@ -44,6 +44,6 @@ def load(run: str | Path | None = None, device: "str | torch.device" = "auto") -
 
     With no run, it is the newest finished one under runs/, else `bundled:default`.
     """
-    from g2p.model import Model
+    from g2p.api.model import Model
 
     return Model(run, device)

@@ -5,9 +5,9 @@ import lzma
 from pathlib import Path
 
 from g2p.corpus import derived, lexicon, splits
-from g2p.phonology.hangul import to_segments
+from g2p.phonology.korean.hangul import to_segments
+from g2p.phonology.korean.standard import ENDINGS
 from g2p.phonology.scheme import spelling
-from g2p.phonology.standard import ENDINGS
 
 WORDS_PER_JUNCTION = 44
 LONG_WORDS = 2000

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 import g2p
+from g2p.figures.style import render
 from g2p.report.sections.materials import introduction
-from g2p.report.style import render
 
 _OPENING = """# Findings
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pyarrow
 
-from g2p.phonology.hangul import is_hangul
+from g2p.phonology.korean.hangul import is_hangul
 
 SHA256 = "afc5542d89c47b8a944eee4ddd76a0b1f39266d0360635805b680955cf5a336b"
 MEMBER = "kornorm/phonology/_resources/stdict_words.arrow"

@@ -8,21 +8,21 @@ from pathlib import Path
 from safetensors.torch import load_file
 
 import g2p
-from g2p import runs
-from g2p.tensorfile import write_tensors
+from g2p.io.tensorfile import write_tensors
+from g2p.runs import folders
 
 CONFIGS = ("default", "cross-only")
 SEEDS = (1, 2, 3, 4, 5)
 
 
 def pack(run: Path, out: Path) -> None:
-    for seed in runs.read_run(str(run)):
-        folder = runs.seed_folder(out, seed.number)
+    for seed in folders.read_run(str(run)):
+        folder = folders.seed_folder(out, seed.number)
         folder.mkdir(parents=True, exist_ok=True)
-        for name in (runs.CONFIG, runs.RECORD, runs.PAIRS, runs.METRICS):
+        for name in (folders.CONFIG, folders.RECORD, folders.PAIRS, folders.METRICS):
             shutil.copyfile(seed.folder / name, folder / name)
-        weights = load_file(seed.folder / runs.WEIGHTS)
-        write_tensors(folder / runs.WEIGHTS, {name: x.half() for name, x in weights.items()})
+        weights = load_file(seed.folder / folders.WEIGHTS)
+        write_tensors(folder / folders.WEIGHTS, {name: x.half() for name, x in weights.items()})
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from g2p.analysis.subjects import Subjects
-from g2p.model import Model
+from g2p.api.model import Model
 from g2p.stimuli.design import Design
 
 T = TypeVar("T")

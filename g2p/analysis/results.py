@@ -9,7 +9,7 @@ import numpy as np
 
 from g2p.analysis.statistics import Array, Estimate
 from g2p.phonology.rules import Rule
-from g2p.settings import Settings
+from g2p.stimuli.settings import Settings
 
 Cells = dict[str, Any]
 Columns = dict[str, np.ndarray]  # A table that is too long to hold as rows.

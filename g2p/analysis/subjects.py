@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from g2p import hardware
 from g2p.analysis.statistics import Array
 from g2p.decoding.transducer import Transducer
-from g2p.models.network import Network
-from g2p.models.probe import NO_PROBE, Probe
+from g2p.networks import cores
+from g2p.networks.network import Network
+from g2p.networks.probe import NO_PROBE, Probe
 from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import Form, sound_positions
 from g2p.stimuli.regions import membership
@@ -97,7 +97,7 @@ class Subjects:
     ) -> dict[str, Array]:
         """Each of the task's [word, ...] results as one [seed, word, ...] array."""
         jobs = [(network, batch) for network in self.transducer.networks for batch in batches]
-        results = hardware.spread(
+        results = cores.spread(
             lambda job: torch.no_grad()(task)(*job), jobs, self.transducer.device
         )
         done = [

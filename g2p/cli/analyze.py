@@ -11,7 +11,7 @@ from g2p.cli import common
 from g2p.errors import NunchiError
 
 if TYPE_CHECKING:
-    from g2p.study import Study
+    from g2p.api.study import Study
 
 log = logging.getLogger(__name__)
 _SETTINGS = {
@@ -88,9 +88,9 @@ def _draw_word(args: Namespace) -> None:
     model, *others = common.open_runs(args.run or [None], args.device)
     if others or args.stimuli:
         raise NunchiError("--word takes one run, and no --stimuli.")
-    from g2p.corpus.tidy import as_csv
+    from g2p.figures.style import render
+    from g2p.io.tidy import as_csv
     from g2p.report.folder import identify, write_folder
-    from g2p.report.style import render
 
     files: dict[str, str | bytes] = {}
     rows = []
@@ -119,15 +119,15 @@ def run(args: Namespace) -> None:
         raise NunchiError("Give either a rule, as in --rule lten, or a word, as in --word 음월장.")
     if args.word:
         return _draw_word(args)
-    from g2p import yamlfile
-    from g2p.config import load_rule
-    from g2p.settings import Settings
+    from g2p.io import yamlfile
+    from g2p.phonology.rules import load_rule
+    from g2p.stimuli.settings import Settings
 
     settings = {name: value for name, value in vars(args).items() if name in Settings.model_fields}
     rule, *_ = map(load_rule, args.rule)  # These two checks come before the slow imports.
     yamlfile.validate(Settings, settings, "Setting")
     models = common.open_runs(args.run or [None], args.device)
-    from g2p.study import analyze
+    from g2p.api.study import analyze
 
     study = analyze(models, args.rule, stimuli=args.stimuli, **settings)
     variant = Path(args.stimuli).stem if args.stimuli else settings.get("baseline", "")

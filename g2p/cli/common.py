@@ -5,10 +5,10 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from g2p.phonology.notations import NOTATIONS
+from g2p.phonology.korean.notations import NOTATIONS
 
 if TYPE_CHECKING:
-    from g2p.model import Model
+    from g2p.api.model import Model
 
 RUN_HELP = (
     "a run folder, one seed's folder, bundled:default or bundled:cross-only "
@@ -43,7 +43,7 @@ def add_columns(parser: ArgumentParser) -> None:
 
 
 def columns(items: list[str]) -> dict[str, int | str]:
-    from g2p.config import parse_columns
+    from g2p.corpus.config import parse_columns
 
     return dict(parse_columns(items))
 
@@ -57,10 +57,10 @@ def column_overrides(items: list[str]) -> list[str]:
 
 def open_runs(given: Sequence[str | None], device: str) -> list["Model"]:
     """Name the runs on standard error, and load them. A wrong name fails before torch loads."""
-    from g2p.newest import open_run
+    from g2p.runs.newest import open_run
 
     found = list(map(open_run, given))
-    from g2p.model import Model
+    from g2p.api.model import Model
 
     return [Model(run, device) for run in found]
 

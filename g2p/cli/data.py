@@ -64,12 +64,12 @@ def _print(found: dict[str, Any]) -> None:
 
 
 def run(args: Namespace) -> None:
-    from g2p import runs
-    from g2p.config import load_config, load_rule, shipped_rules
-    from g2p.corpus.corpus import build_corpus
     from g2p.corpus.describe import announce, describe
     from g2p.corpus.export import export
     from g2p.errors import NunchiError
+    from g2p.phonology.rules import load_rule, shipped_rules
+    from g2p.runs import folders
+    from g2p.runs.config import load_config
 
     rules = list(map(load_rule, args.rule or ()))
     overrides = [
@@ -83,9 +83,9 @@ def run(args: Namespace) -> None:
     if args.parallel and not args.export:
         raise NunchiError("--parallel needs --export DIR.")
     corpus = (
-        runs.read_run(args.run)[0].corpus()
+        folders.read_run(args.run)[0].corpus()
         if args.run
-        else build_corpus(load_config(args.config, overrides))
+        else load_config(args.config, overrides).corpus()
     )
     announce(corpus)
     if args.export:

@@ -40,8 +40,8 @@ def _errors(title: str, groups: dict[str, Any]) -> None:
 
 def run(args: Namespace) -> None:
     (model,) = common.open_runs([args.run], args.device)
-    from g2p.corpus.tidy import as_csv
-    from g2p.files import write_new
+    from g2p.io.files import write_new
+    from g2p.io.tidy import as_csv
 
     found = model.evaluate(
         args.data,

@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from g2p.corpus.export import pair_file
-    from g2p.files import write_new
+    from g2p.io.files import write_new
     from g2p.phonology.scheme import Scheme
 
     text = pair_file(invent(args.cause, args.targets, args.words, args.seed, args.noise), Scheme())

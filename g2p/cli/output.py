@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from g2p.errors import NunchiError
-from g2p.files import replacing
+from g2p.io.files import replacing
 
 Rows = Iterable[Iterable[object]]
 
@@ -23,7 +23,7 @@ def check_output(path: Path | None) -> None:
 @contextmanager
 def row_writer(path: Path | None) -> Iterator[Callable[[Rows], object]]:
     """Rows are TSV, or CSV in a file of that ending. The file appears whole, or not at all."""
-    from g2p.corpus.tidy import BOM, delimited
+    from g2p.io.tidy import BOM, delimited
 
     if path is None:
         yield lambda rows: sys.stdout.write(delimited(rows, "\t"))

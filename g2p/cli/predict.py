@@ -12,7 +12,7 @@ from g2p.cli.output import check_output, row_writer
 from g2p.errors import NunchiError
 
 if TYPE_CHECKING:
-    from g2p.model import Model
+    from g2p.api.model import Model
 
 log = logging.getLogger(__name__)
 _CHUNK = 16384  # Words in memory at a time.
@@ -52,7 +52,7 @@ def configure_shared(parser: ArgumentParser) -> None:
 
 
 def _words(model: "Model", args: Namespace) -> Iterator[str]:
-    from g2p.corpus.tables import read_list
+    from g2p.io.tables import read_list
 
     yield from args.words
     if args.input:

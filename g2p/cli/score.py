@@ -10,7 +10,7 @@ from g2p.cli.output import check_output, row_writer
 from g2p.errors import NunchiError
 
 if TYPE_CHECKING:
-    from g2p.model import Model
+    from g2p.api.model import Model
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +30,8 @@ def _read_file(model: "Model", args: Namespace) -> list[tuple[str, str]]:
     """Each word with each of its candidates, as `Model.score` takes them."""
     from g2p.corpus.forms import variants
     from g2p.corpus.pairs import PairTable
-    from g2p.corpus.tables import describe_problems, read_list
     from g2p.corpus.unpaired import SURFACE_HEADERS
+    from g2p.io.tables import describe_problems, read_list
 
     chosen = common.columns(args.columns)
     if not model.transducer.predicts:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-from g2p.config import LEXICON, Config, DataConfig
 from g2p.corpus import lexicon, splits, views
+from g2p.corpus.config import LEXICON, DataConfig
 from g2p.corpus.derived import has_lateral_site
 from g2p.corpus.pairs import Pair, PairFile, read_pairs
 from g2p.corpus.unpaired import read_lists
@@ -132,9 +132,9 @@ def _assemble(
     return corpus
 
 
-def _as_configured(corpus: Corpus, config: Config) -> Corpus:
-    """Reversed, or as a language model's, where the config says so."""
-    if config.data.reverse:
+def _as_configured(corpus: Corpus, data: DataConfig, forms_only: bool) -> Corpus:
+    """Reversed where the config says so, and with `forms_only` as a language model's."""
+    if data.reverse:
         for name in (*splits.SPLITS, "derived"):
             setattr(corpus, name, views.reverse_pairs(getattr(corpus, name), corpus.scheme))
         corpus.scheme = views.reverse_scheme(corpus.scheme)
@@ -142,7 +142,7 @@ def _as_configured(corpus: Corpus, config: Config) -> Corpus:
             "surface": corpus.unpaired["underlying"],
             "underlying": corpus.unpaired["surface"],
         }
-    if config.model.kind == "language-model":
+    if forms_only:
         corpus.sides = (corpus.vocabularies()[1],) * 2
         for name in splits.SPLITS:
             setattr(corpus, name, views.as_language([pair.sr for pair in getattr(corpus, name)]))
@@ -157,9 +157,9 @@ def _scheme(data: DataConfig, script: Script) -> Scheme:
     return Scheme(script, data.coda_tokens, data.boundaries, data.stratum)
 
 
-def build_corpus(config: Config) -> Corpus:
+def build_corpus(data: DataConfig, forms_only: bool = False) -> Corpus:
     """Read the files that the config names, and split what they leave unsplit."""
-    data, files = config.data, dict[str, PairFile]()
+    files = dict[str, PairFile]()
     scheme = _scheme(data, "hangul")
     for name in splits.SPLITS:
         if (path := getattr(data, name)) not in (None, LEXICON):
@@ -172,20 +172,20 @@ def build_corpus(config: Config) -> Corpus:
         own |= _divide(own["train"], [name for name in ("dev", "test") if name not in own])
     corpus = _assemble(data, scheme, own, read_lists(data, scheme))
     corpus.files = list(files.values())
-    return _as_configured(corpus, config)
+    return _as_configured(corpus, data, forms_only)
 
 
-def forward_scheme(config: Config, record: dict[str, Any]) -> Scheme:
+def forward_scheme(data: DataConfig, record: dict[str, Any]) -> Scheme:
     """How the recorded words are read, before any reversal."""
-    return _scheme(config.data, record["script"])
+    return _scheme(data, record["script"])
 
 
-def restore_corpus(config: Config, record: dict[str, Any]) -> Corpus:
+def restore_corpus(data: DataConfig, record: dict[str, Any], forms_only: bool = False) -> Corpus:
     """The corpus that a run recorded, whatever has become of the user's files."""
     for name, checksum in record["shipped"].items():
         if lexicon.checksum(name) != checksum:
             raise NunchiError(f"The shipped {name} is not the one this run used. Reinstall Nunchi.")
-    scheme = forward_scheme(config, record)
+    scheme = forward_scheme(data, record)
     own = {
         name: [
             Pair(
@@ -199,4 +199,4 @@ def restore_corpus(config: Config, record: dict[str, Any]) -> Corpus:
         for name, rows in record["pairs"].items()
     }
     lists = {side: list(map(tuple, forms)) for side, forms in record["unpaired"].items()}
-    return _as_configured(_assemble(config.data, scheme, own, lists), config)
+    return _as_configured(_assemble(data, scheme, own, lists), data, forms_only)

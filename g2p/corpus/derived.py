@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
-from g2p.phonology import standard
-from g2p.phonology.hangul import CODAS, ONSETS, compose, decompose, to_hangul
+from g2p.phonology.korean import standard
+from g2p.phonology.korean.hangul import CODAS, ONSETS, compose, decompose, to_hangul
 from g2p.phonology.scheme import flatten
 from g2p.phonology.segments import Form
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from g2p.corpus.corpus import Corpus
 from g2p.corpus.pairs import Pair
-from g2p.corpus.tidy import BOM, delimited
 from g2p.corpus.views import spell_surface
-from g2p.files import write_new
+from g2p.io.files import write_new
+from g2p.io.tidy import BOM, delimited
 from g2p.phonology.scheme import Scheme
 
 

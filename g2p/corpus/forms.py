@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from g2p.corpus.cells import is_number
-from g2p.corpus.tables import most
 from g2p.errors import NunchiError
-from g2p.phonology import ipa, notations
-from g2p.phonology.hangul import to_segments
-from g2p.phonology.notations import Notation
+from g2p.io.cells import is_number
+from g2p.io.tables import most
+from g2p.phonology import ipa
+from g2p.phonology.korean import notations
+from g2p.phonology.korean.hangul import to_segments
+from g2p.phonology.korean.notations import Notation
 from g2p.phonology.scheme import Script, check_length
 from g2p.phonology.segments import BOUNDARY, Form
 

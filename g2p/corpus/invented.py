@@ -9,9 +9,9 @@ from itertools import product
 
 from g2p.corpus.pairs import Pair
 from g2p.errors import NunchiError
-from g2p.phonology import standard
 from g2p.phonology.features import has
-from g2p.phonology.hangul import Syllable, compose
+from g2p.phonology.korean import standard
+from g2p.phonology.korean.hangul import Syllable, compose
 from g2p.phonology.scheme import Scheme, flatten
 
 _ONSETS = ["", "p", "t", "k", "s", "tɕ", "m", "n", "h"]

@@ -4,9 +4,9 @@ import hashlib
 import lzma
 from collections.abc import Iterator
 
-from g2p import shipped
 from g2p.corpus.pairs import Pair
-from g2p.phonology.hangul import to_segments
+from g2p.io import shipped
+from g2p.phonology.korean.hangul import to_segments
 from g2p.phonology.scheme import Scheme, spelling
 
 

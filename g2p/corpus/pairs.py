@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from g2p.corpus import forms
-from g2p.corpus.cells import Sheet, clean, is_number
-from g2p.corpus.tables import (
+from g2p.errors import NunchiError
+from g2p.io.cells import Sheet, clean, is_number
+from g2p.io.files import open_text
+from g2p.io.tables import (
     MISSING,
     PRONUNCIATION,
     SURFACE,
@@ -24,14 +26,13 @@ from g2p.corpus.tables import (
     most,
     read_table,
 )
-from g2p.errors import NunchiError
-from g2p.files import open_text
-from g2p.phonology import ipa, notations
+from g2p.phonology import ipa
+from g2p.phonology.korean import notations
 from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import Form
 
 if TYPE_CHECKING:
-    from g2p.config import DataConfig
+    from g2p.corpus.config import DataConfig
 
 log = logging.getLogger(__name__)
 COLUMNS = {

@@ -5,19 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from itertools import chain
 
-from g2p.config import DataConfig
+from g2p.corpus.config import DataConfig
 from g2p.corpus.forms import pronunciation_cut, read_pronunciations
-from g2p.corpus.tables import (
-    MISSING,
-    PRONUNCIATION,
-    WORD,
-    Chosen,
-    Table,
-    describe_problems,
-    read_list,
-)
 from g2p.errors import NunchiError
-from g2p.phonology import notations
+from g2p.io.tables import MISSING, PRONUNCIATION, WORD, Chosen, Table, describe_problems, read_list
+from g2p.phonology.korean import notations
 from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import Form
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from g2p.corpus.pairs import Pair
-from g2p.phonology.hangul import to_hangul
+from g2p.phonology.korean.hangul import to_hangul
 from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import Form
 

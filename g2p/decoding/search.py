@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from g2p.corpus.vocabulary import END, PAD, START
-from g2p.models.linear import round_up
-from g2p.models.network import Network
+from g2p.networks.linear import round_up
+from g2p.networks.network import Network
 
 
 class Found(NamedTuple):

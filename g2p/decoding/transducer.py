@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeVar
 import torch
 from torch import Tensor
 
-from g2p import hardware
 from g2p.corpus.vocabulary import PAD, Vocabulary
 from g2p.decoding.search import mix, search
-from g2p.models.linear import ROUND, round_up
-from g2p.models.network import Network
-from g2p.models.probe import Probe
+from g2p.networks import cores
+from g2p.networks.linear import ROUND, round_up
+from g2p.networks.network import Network
+from g2p.networks.probe import Probe
 from g2p.phonology.segments import Form
 
 R = TypeVar("R")
@@ -65,7 +65,7 @@ class Transducer:
             start += len(batch)
         batches.sort(key=lambda batch: -len(batch) * len(urs[batch[0]]))  # Cores end together.
         results: dict[int, R] = {}
-        done = hardware.spread(torch.inference_mode()(task), batches, self.device)
+        done = cores.spread(torch.inference_mode()(task), batches, self.device)
         for batch, batch_results in zip(batches, done, strict=True):
             results.update(zip(batch, batch_results, strict=True))
         return [results[index] for index in range(len(urs))]

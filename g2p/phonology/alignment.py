@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 from g2p.phonology.features import features
-from g2p.phonology.hangul import VOWELS
+from g2p.phonology.korean.hangul import VOWELS
 from g2p.phonology.segments import Form, plain, sound_positions
 
 Link = tuple[int | None, int | None]  # A UR position and an SR position; None is a gap.

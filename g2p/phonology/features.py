@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from itertools import combinations
 
-from g2p import shipped
+from g2p.io import shipped
 from g2p.phonology.segments import plain
 
 _VOWELS = "a ɛ ʌ e o ø u y ɯ i"

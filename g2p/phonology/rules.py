@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from g2p.errors import suggest
+from g2p.io import shipped, yamlfile
+from g2p.io.schema import Schema
 from g2p.phonology import features
 from g2p.phonology.alignment import realisations
-from g2p.phonology.hangul import Syllable
+from g2p.phonology.korean.hangul import Syllable
+from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import EDGE, Form, sound_positions, sounds
-from g2p.schema import Schema
 
 Part = Literal["onset", "nucleus", "coda"]
 PARTS: tuple[Part, ...] = ("onset", "nucleus", "coda")
@@ -188,3 +191,14 @@ class Rule(Schema):
     def applied(self, site: Site, ur: Form, sr: Form) -> bool:
         """Whether the site's target surfaces changed."""
         return site.surface(ur, sr) == self.outcomes[site.segment(ur)]
+
+
+def load_rule(given: str | Path) -> Rule:
+    """A rule by path or shipped name."""
+    path = shipped.find(given, shipped.RULES, "rule")
+    return yamlfile.validate(Rule, yamlfile.read(path), given)
+
+
+def shipped_rules(scheme: Scheme) -> list[Rule]:
+    """The shipped rules are Korean's, and fit only a Hangul corpus."""
+    return list(map(load_rule, shipped.names(shipped.RULES))) if scheme.script == "hangul" else []

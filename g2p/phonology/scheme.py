@@ -11,7 +11,7 @@ from typing import Literal
 from g2p.errors import NunchiError
 from g2p.phonology import ipa
 from g2p.phonology.features import has
-from g2p.phonology.hangul import (
+from g2p.phonology.korean.hangul import (
     CODA_JAMO,
     GLIDES,
     VOWEL_JAMO,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from g2p.errors import NunchiError
-from g2p.files import read_json, write_json, write_together
+from g2p.io.files import read_json, write_json, write_together
 from g2p.version import VERSION
 
 Kind = Literal["report", "word"]

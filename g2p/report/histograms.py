@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
 from g2p.analysis.measures.grid import Bin
-from g2p.report.style import BLUE, GREY, ORANGE, new_figure
+from g2p.figures.style import BLUE, GREY, ORANGE, new_figure
 
 _ACROSS = 8  # The most panels in a row.
 _WIDTH, _HEIGHT = 0.82, 0.7  # Of a panel, in a cell of 1 by 1.

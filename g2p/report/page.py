@@ -13,10 +13,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from g2p.analysis.measures.examples import Examples
 from g2p.analysis.measures.materials import Materials
+from g2p.figures.style import FONTS, KIND_NAMES
 from g2p.report import numbers
 from g2p.report.report import Report
 from g2p.report.sections.materials import introduction, scope
-from g2p.report.style import FONTS, KIND_NAMES
 
 
 def _encoded(content: bytes) -> str:

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from g2p.analysis.statistics import Estimate
+from g2p.figures.style import GREY, MARKERS, SERIES, drawable, new_figure
 from g2p.report.numbers import number
-from g2p.report.style import GREY, MARKERS, SERIES, drawable, new_figure
 
 _LABELLED = 45  # Columns, beyond which the numbers would not fit their cells.
 UNTRAINED: dict[str, Any] = {"color": GREY, "marker": "x", "label": "before training"}

@@ -9,10 +9,10 @@ from pathlib import PurePath
 from matplotlib.figure import Figure
 
 from g2p.analysis.results import Cells, RunResults
+from g2p.figures.style import styled
 from g2p.report.comparison import side_by_side
 from g2p.report.section import Picture, Section
 from g2p.report.sections import TELLERS, materials
-from g2p.report.style import styled
 
 
 def file_names(runs: Sequence[str]) -> list[str]:

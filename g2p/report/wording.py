@@ -7,7 +7,7 @@ from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.materials import Materials
 from g2p.analysis.results import RunResults
 from g2p.analysis.verdicts import Verdict, is_reliable
-from g2p.phonology import notations
+from g2p.phonology.korean import notations
 from g2p.phonology.rules import Factor
 from g2p.phonology.segments import Form
 

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from g2p.api.model import Model
 from g2p.errors import NunchiError, suggest
-from g2p.model import Model
-from g2p.phonology import standard
+from g2p.phonology.korean import standard
 from g2p.phonology.rules import Rule
 from g2p.phonology.scheme import flatten, spelling
 from g2p.phonology.segments import plain
-from g2p.settings import Settings
 from g2p.stimuli import baselines
 from g2p.stimuli.frames import Frames, numbered
 from g2p.stimuli.inventory import Inventory
 from g2p.stimuli.own import read_stimuli
 from g2p.stimuli.regions import region_names
+from g2p.stimuli.settings import Settings
 from g2p.stimuli.stimulus import Contrast, Decisions
 from g2p.stimuli.variations import Variant, class_frames, factor_frames
 

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from g2p.phonology import standard
-from g2p.phonology.hangul import Syllable
+from g2p.phonology.korean import standard
+from g2p.phonology.korean.hangul import Syllable
 from g2p.phonology.rules import Rule, Site
 from g2p.phonology.scheme import flatten
 from g2p.stimuli.inventory import Inventory

@@ -8,16 +8,16 @@ from itertools import product
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from g2p.corpus.tables import most
 from g2p.errors import NunchiError
-from g2p.phonology import standard
-from g2p.phonology.hangul import Syllable
+from g2p.io.tables import most
+from g2p.phonology.korean import standard
+from g2p.phonology.korean.hangul import Syllable
 from g2p.phonology.rules import PARTS, Rule, Site, belongs
 from g2p.phonology.scheme import flatten
 from g2p.phonology.segments import BOUNDARY, EDGE, sound_positions
-from g2p.settings import Settings
 from g2p.stimuli.exclusions import Exclusions
 from g2p.stimuli.inventory import Inventory
+from g2p.stimuli.settings import Settings
 from g2p.stimuli.slots import substitute, with_part
 from g2p.stimuli.stimulus import Stimulus, Syllables
 

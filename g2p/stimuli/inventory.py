@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 from random import Random
 
 from g2p.corpus.corpus import Corpus
-from g2p.phonology.hangul import Syllable, decompose
+from g2p.phonology.korean.hangul import Syllable, decompose
 from g2p.phonology.segments import Form
 
 _SAMPLE = 60_000  # Words. More would not change the frequencies.

@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from g2p.corpus.tables import MISSING, WORD, Table, describe_problems, read_table
 from g2p.errors import NunchiError
-from g2p.phonology import notations
+from g2p.io.tables import MISSING, WORD, Table, describe_problems, read_table
+from g2p.phonology.korean import notations
 from g2p.phonology.rules import Site
 from g2p.phonology.scheme import flatten
 from g2p.stimuli.controls import make_controls

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from g2p.decoding.transducer import Transducer
-from g2p.phonology import standard
 from g2p.phonology.alignment import realisations
-from g2p.phonology.hangul import Syllable
+from g2p.phonology.korean import standard
+from g2p.phonology.korean.hangul import Syllable
 from g2p.phonology.rules import Rule, Site
 from g2p.phonology.scheme import Scheme, flatten, spelling
 from g2p.phonology.segments import Form

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from g2p.phonology.hangul import Syllable
+from g2p.phonology.korean.hangul import Syllable
 from g2p.phonology.rules import PARTS, Factor, Site, belongs
 from g2p.phonology.segments import Form
 from g2p.stimuli.frames import Frame, Frames

@@ -13,12 +13,12 @@ import numpy as np
 import torch
 from torch import Tensor, distributed, nn
 
-from g2p import hardware
-from g2p.config import TrainConfig
 from g2p.corpus.batches import Examples, Indices
 from g2p.corpus.vocabulary import PAD
-from g2p.models.dropout import seed_dropout
-from g2p.models.network import Network
+from g2p.networks import cores
+from g2p.networks.dropout import seed_dropout
+from g2p.networks.network import Network
+from g2p.runs.config import TrainConfig
 from g2p.training.optimizer import bind, ordered
 
 _GRAPH_STEP = 4  # CUDA graphs need fixed shapes, so lengths are rounded up to a multiple of this.
@@ -140,7 +140,7 @@ class Gradients:
         def task(number: int) -> tuple[Tensor, Tensor]:
             return self.replicas[number](*batch.shards[number], (*key, number + self.rank))
 
-        (loss, gradient), *others = hardware.spread(task, range(len(self.replicas)), self.device)
+        (loss, gradient), *others = cores.spread(task, range(len(self.replicas)), self.device)
         for more_loss, more_gradient in others:
             loss += more_loss
             gradient += more_gradient

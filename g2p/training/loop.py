@@ -14,15 +14,16 @@ from typing import Any
 import torch
 from tqdm import tqdm
 
-from g2p import devices, runs, yamlfile
 from g2p.corpus.batches import Examples
 from g2p.corpus.corpus import Corpus
 from g2p.decoding.transducer import Transducer
 from g2p.errors import NunchiError
-from g2p.files import read_json, write_json, write_whole
-from g2p.models.network import Network
-from g2p.tensorfile import write_tensors
-from g2p.training import checkpoint
+from g2p.io import yamlfile
+from g2p.io.files import read_json, write_json, write_whole
+from g2p.io.tensorfile import write_tensors
+from g2p.networks import devices
+from g2p.networks.network import Network
+from g2p.runs import checkpoint, folders
 from g2p.training.gradients import Batch, Gradients, place
 from g2p.training.monitor import Monitor, assess
 from g2p.training.optimizer import Optimizer, rate_at
@@ -47,7 +48,7 @@ def _deferred_interrupt() -> Iterator[threading.Event]:
 
 
 class Trainer:
-    def __init__(self, seed: runs.Seed, corpus: Corpus, network: Network | None = None) -> None:
+    def __init__(self, seed: folders.Seed, corpus: Corpus, network: Network | None = None) -> None:
         self.seed, self.corpus, self.config = seed, corpus, seed.config.train
         self.device = devices.choose_device(self.config.device)
         self.dtype = devices.choose_dtype(self.config.precision, self.device)
@@ -63,12 +64,12 @@ class Trainer:
         self.steps = max(math.ceil(self.config.epochs * self.per_epoch), self.config.min_steps)
         self.best = weights.clone()
         self.state = self.optimizer.state | {"best": self.best}
-        self.progress, self.path = checkpoint.Progress(), seed.folder / runs.CHECKPOINT
+        self.progress, self.path = checkpoint.Progress(), seed.folder / folders.CHECKPOINT
         self._restore(self.path)
         self.is_done = seed.is_finished and self.progress.step >= self.steps
         # Further steps have a checkpoint of their own, so that the finished run stays as it is.
         if seed.is_finished:
-            self.path = seed.folder / runs.EXTENSION
+            self.path = seed.folder / folders.EXTENSION
             if not self.is_done:
                 self._restore(self.path, self.steps)
 
@@ -174,10 +175,10 @@ class Trainer:
             "precision": str(self.dtype).removeprefix("torch."),
             "finished": datetime.now(UTC).isoformat(),
         }
-        write_tensors(self.seed.folder / runs.WEIGHTS, network.state_dict())
-        write_whole(self.seed.folder / runs.CONFIG, yamlfile.dump(self.seed.config))
-        write_json(self.seed.folder / runs.METRICS, metrics)  # It marks the run as finished.
-        self.path.replace(self.seed.folder / runs.CHECKPOINT)
+        write_tensors(self.seed.folder / folders.WEIGHTS, network.state_dict())
+        write_whole(self.seed.folder / folders.CONFIG, yamlfile.dump(self.seed.config))
+        write_json(self.seed.folder / folders.METRICS, metrics)  # It marks the run as finished.
+        self.path.replace(self.seed.folder / folders.CHECKPOINT)
         return metrics
 
     def run(self, row: int = 0, tune: Callable[[], dict[str, Any]] = dict) -> dict[str, Any]:
@@ -192,7 +193,7 @@ class Trainer:
         if self.is_done:
             self.path.unlink(missing_ok=True)  # Any request for further steps is taken back.
             self.optimizer.weights.copy_(self.best)
-            return dict(read_json(self.seed.folder / runs.METRICS))
+            return dict(read_json(self.seed.folder / folders.METRICS))
         monitor = Monitor(self.seed.folder, self.transducer, self.corpus, self.progress.step)
         bar = tqdm(
             desc=f"seed {self.seed.number}",

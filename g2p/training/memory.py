@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import psutil
 import torch
 
-from g2p import runs
 from g2p.errors import NunchiError
+from g2p.runs import folders
 
 _MEND = "Lower model.width, model.feed_forward, the layers or train.batch_size."
 # Of each parameter: the weights, the best so far, two moments, the gradient, and one to work in.
@@ -15,7 +15,7 @@ _COPIES = 6
 _SMALL = 20_000_000  # Roughly so many parameters fit anywhere, and counting them takes a second.
 
 
-def _check_size(seed: runs.Seed, device: torch.device) -> None:
+def _check_size(seed: folders.Seed, device: torch.device) -> None:
     model = seed.config.model
     layers = model.encoder_layers + model.decoder_layers
     if layers * model.width * (16 * model.width + 2 * model.feed_forward) < _SMALL:
@@ -33,7 +33,7 @@ def _check_size(seed: runs.Seed, device: torch.device) -> None:
 
 
 @contextmanager
-def within_memory(seed: runs.Seed, device: torch.device) -> Iterator[None]:
+def within_memory(seed: folders.Seed, device: torch.device) -> Iterator[None]:
     _check_size(seed, device)
     try:
         yield

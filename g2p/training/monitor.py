@@ -7,13 +7,13 @@ from typing import Any
 
 from torch.utils.tensorboard import SummaryWriter
 
-from g2p import evaluation
-from g2p.attention import WordAttention
-from g2p.config import shipped_rules
+from g2p.api.word_attention import WordAttention
 from g2p.corpus.corpus import Corpus
 from g2p.corpus.pairs import Pair
+from g2p.decoding import evaluation
 from g2p.decoding.transducer import Transducer
-from g2p.models.linear import without_onednn
+from g2p.networks.linear import without_onednn
+from g2p.phonology.rules import shipped_rules
 from g2p.phonology.segments import Form, sounds
 
 _SAMPLES = 8

@@ -17,8 +17,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from g2p import hardware
-from g2p.config import TrainConfig
+from g2p.networks import cores
+from g2p.runs.config import TrainConfig
 
 _BETAS = (0.9, 0.98)
 _MUON_MOMENTUM = 0.95
@@ -163,4 +163,4 @@ class Optimizer:
             update(where, _Step(gradient, factor, rate))
             self.working[where] = self.weights[where]
 
-        hardware.spread(task, self.blocks, gradient.device)
+        cores.spread(task, self.blocks, gradient.device)

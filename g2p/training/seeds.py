@@ -15,11 +15,11 @@ from typing import Any
 import torch
 from torch import distributed
 
-from g2p import devices, hardware, runs
-from g2p.config import Config
 from g2p.corpus.corpus import Corpus
 from g2p.errors import NunchiError
-from g2p.training import folders
+from g2p.networks import cores, devices
+from g2p.runs import destination, folders
+from g2p.runs.config import Config
 from g2p.training.memory import within_memory
 from g2p.training.unpaired import train_with_helpers
 
@@ -31,7 +31,7 @@ Metrics = dict[str, Any]
 def _borrow(device: torch.device) -> Iterator[None]:
     """The caller, who may be a notebook, gets back its threads, its GPU and its random state."""
     with ExitStack() as stack:
-        stack.enter_context(hardware.one_thread())
+        stack.enter_context(cores.one_thread())
         if device.type == "cuda":
             stack.enter_context(torch.cuda.device(device))
             stack.enter_context(torch.random.fork_rng([torch.cuda.current_device()]))
@@ -41,10 +41,10 @@ def _borrow(device: torch.device) -> Iterator[None]:
 def _train(
     config: Config, corpus: Corpus, out: Path, resume: bool, number: int, row: int = 0
 ) -> Metrics:
-    seed = runs.Seed.describe(runs.seed_folder(out, number), number, config, corpus)
+    seed = folders.Seed.describe(folders.seed_folder(out, number), number, config, corpus)
     seed.source.warn_of_unknown(pair.ur for pair in corpus.dev + corpus.test)
     device = devices.choose_device(config.train.device)
-    with within_memory(seed, device), folders.claim(seed, corpus, resume), _borrow(device):
+    with within_memory(seed, device), destination.claim(seed, corpus, resume), _borrow(device):
         return train_with_helpers(seed, corpus, row)
 
 
@@ -87,7 +87,7 @@ def train_seeds(
         with _torchrun(config):
             return {number: _train(*job, number) for number in seeds}
     on_cpu = devices.choose_device(config.train.device).type == "cpu"
-    width = hardware.cores() if processes and on_cpu else 1
+    width = cores.count() if processes and on_cpu else 1
     metrics = {}
     for start in range(0, len(seeds), width):
         wave = seeds[start : start + width]

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from g2p.config import load_config
-from g2p.corpus.corpus import build_corpus
 from g2p.corpus.describe import announce
 from g2p.errors import NunchiError
-from g2p.training import folders
+from g2p.runs import destination
+from g2p.runs.config import load_config
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +37,9 @@ def train(
         raise NunchiError("Seeds are whole numbers from 0, as in --seeds 1 2 3.")
     if settings.data.reverse and settings.model.unpaired != "none":
         raise NunchiError("model.unpaired learns from UR to SR. Leave data.reverse out.")
-    folder = Path(out) if out else folders.default_folder(Path(config).stem, resume)
-    folders.check(folder, seeds, settings, resume)
-    corpus = build_corpus(settings)
+    folder = Path(out) if out else destination.default_folder(Path(config).stem, resume)
+    destination.check(folder, seeds, settings, resume)
+    corpus = settings.corpus()
     for name in ("train", "dev", "test"):
         if not getattr(corpus, name):
             raise NunchiError(
@@ -53,7 +52,7 @@ def train(
             "or set data.max_words and data.unpaired_words to draw them from the other "
             "training words."
         )
-    folders.check(folder, seeds, settings, resume, corpus.checksum)
+    destination.check(folder, seeds, settings, resume, corpus.checksum)
     announce(corpus)
     sizes = (len(corpus.examples), len(corpus.dev), len(corpus.test))
     log.info("Training in %s on %d pairs, with %d for dev and %d for test.", folder, *sizes)

@@ -9,20 +9,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from g2p import evaluation, runs
 from g2p.corpus.corpus import Corpus
 from g2p.corpus.pairs import Pair
+from g2p.decoding import evaluation
 from g2p.decoding.transducer import Transducer
-from g2p.models.fusion import DeepFusion, Fusion, ShallowFusion
-from g2p.models.network import Network
+from g2p.networks.network import Network
+from g2p.networks.others.fusion import DeepFusion, Fusion, ShallowFusion
 from g2p.phonology.segments import Form
+from g2p.runs import folders
 from g2p.training.loop import Trainer
 
 log = logging.getLogger(__name__)
 _WEIGHTS = (0.0, 0.05, 0.1, 0.2, 0.3, 0.5)  # Tried for shallow fusion. A tie goes to the smaller.
 
 
-def _helper(seed: runs.Seed, name: str, row: int, **changes: dict[str, Any]) -> Transducer:
+def _helper(seed: folders.Seed, name: str, row: int, **changes: dict[str, Any]) -> Transducer:
     changes["model"] = changes.get("model", {}) | {"unpaired": "none"}
     changes["train"] = changes.get("train", {}) | {"attention_images": False}
     sections = {
@@ -30,7 +31,7 @@ def _helper(seed: runs.Seed, name: str, row: int, **changes: dict[str, Any]) -> 
     }
     config = seed.config.model_copy(update=sections)
     corpus = replace(seed, config=config).corpus()
-    helper = runs.Seed.describe(seed.folder / name, seed.number, config, corpus)
+    helper = folders.Seed.describe(seed.folder / name, seed.number, config, corpus)
     helper.folder.mkdir(exist_ok=True)
     helper.write(corpus.record)
     log.info("Training the %s.", name.replace("-", " "))
@@ -39,7 +40,7 @@ def _helper(seed: runs.Seed, name: str, row: int, **changes: dict[str, Any]) -> 
     return trainer.transducer
 
 
-def _language_model(seed: runs.Seed, side: str, row: int) -> Network:
+def _language_model(seed: folders.Seed, side: str, row: int) -> Network:
     model, train = seed.config.model, seed.config.train
     layers = model.decoder_layers if side == "surface" else model.encoder_layers
     helper = _helper(
@@ -61,7 +62,7 @@ def _start_from(network: Network, language: Network, side: str, embedding: str) 
     )
 
 
-def _back_translate(seed: runs.Seed, corpus: Corpus, row: int) -> Corpus:
+def _back_translate(seed: folders.Seed, corpus: Corpus, row: int) -> Corpus:
     reverse = _helper(seed, "reverse-model", row, data={"reverse": True})
     urs: Sequence[Form] = reverse.predict(corpus.unpaired["surface"])
     made = [
@@ -86,7 +87,7 @@ def _tune_weight(trainer: Trainer, network: ShallowFusion) -> dict[str, Any]:
     return {"fusion_weight": best}
 
 
-def train_with_helpers(seed: runs.Seed, corpus: Corpus, row: int) -> dict[str, Any]:
+def train_with_helpers(seed: folders.Seed, corpus: Corpus, row: int) -> dict[str, Any]:
     """Train the helpers that the seed's method needs, if any, and then the model."""
     method, network = seed.config.model.unpaired, seed.untrained()
     if isinstance(network, Fusion):

@@ -6,7 +6,7 @@ import pytest
 
 import g2p
 from g2p.corpus.lexicon import rows
-from g2p.phonology.hangul import decompose
+from g2p.phonology.korean.hangul import decompose
 
 OTHERS = ["pot", "nasalisation", "lateralisation", "palatalisation", "aspiration"]
 

@@ -8,11 +8,11 @@ from torch import nn
 
 import g2p
 from g2p.corpus.vocabulary import END, PAD
-from g2p.models.network import Network
-from g2p.models.probe import NO_PROBE
-from g2p.phonology.hangul import VOWELS
+from g2p.networks.network import Network
+from g2p.networks.probe import NO_PROBE
+from g2p.phonology.korean.hangul import VOWELS
+from g2p.phonology.korean.standard import TENSE
 from g2p.phonology.segments import plain
-from g2p.phonology.standard import TENSE
 
 
 class State(NamedTuple):

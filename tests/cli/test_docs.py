@@ -10,8 +10,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from g2p.config import Config
 from g2p.phonology.rules import Rule
+from g2p.runs.config import Config
 
 ROOT = Path(__file__).parents[2]
 

@@ -2,16 +2,16 @@ from pathlib import Path
 
 import numpy as np
 
-from g2p.config import load_config
 from g2p.corpus import splits
 from g2p.corpus.batches import Examples
-from g2p.corpus.corpus import build_corpus, contains, restore_corpus
+from g2p.corpus.corpus import contains
 from g2p.corpus.derived import has_lateral_site
 from g2p.phonology.scheme import spelling
+from g2p.runs.config import load_config
 
 
 def corpus_of(*overrides):
-    return build_corpus(load_config("quick", overrides))
+    return load_config("quick", overrides).corpus()
 
 
 def test_the_lexicon_is_split_by_family(bundled):
@@ -49,9 +49,9 @@ def test_a_record_restores_the_corpus_without_its_files(language):
     Path("mine.tsv").write_bytes(language.read_bytes())
     Path("heard.txt").write_text("갈뜽\n국빱\n", encoding="utf-8")
     config = load_config("quick", ["data.train=mine.tsv", "data.unpaired_surface=heard.txt"])
-    corpus = build_corpus(config)
+    corpus = config.corpus()
     Path("mine.tsv").unlink()
-    restored = restore_corpus(config, corpus.record)
+    restored = config.corpus(corpus.record)
     assert (restored.train, restored.test, restored.unpaired) == (
         corpus.train,
         corpus.test,

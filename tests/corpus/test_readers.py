@@ -7,12 +7,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from g2p.config import DataConfig
+from g2p.corpus.config import DataConfig
 from g2p.corpus.export import pair_file
 from g2p.corpus.pairs import read_pairs
-from g2p.corpus.tables import WORD, read_list
-from g2p.corpus.tidy import as_csv
 from g2p.errors import NunchiError
+from g2p.io.tables import WORD, read_list
+from g2p.io.tidy import as_csv
 from g2p.phonology.scheme import Scheme
 
 ROWS = "갈등\t갈뜽\n국밥\t국빱\n똠방각하\t똠방가카\n"

@@ -2,14 +2,14 @@ import pytest
 import torch
 from torch.nn import functional
 
-from g2p.config import ModelConfig
 from g2p.corpus.vocabulary import Vocabulary
 from g2p.decoding.search import beam_search, search
-from g2p.models.attention import Attention
-from g2p.models.learners import build
-from g2p.models.linear import Linear
-from g2p.models.ngrams import Ngrams
-from g2p.models.probe import Probe
+from g2p.networks.attention import Attention
+from g2p.networks.config import ModelConfig
+from g2p.networks.learners import build
+from g2p.networks.linear import Linear
+from g2p.networks.others.ngrams import Ngrams
+from g2p.networks.probe import Probe
 from g2p.phonology.scheme import Place, Scheme
 
 CLOSED = {
@@ -93,7 +93,7 @@ def test_attention_agrees_with_torch(queries, keys):
 
 @pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs oneDNN")
 def test_the_fast_linear_agrees_with_torch(monkeypatch):
-    monkeypatch.setattr("g2p.models.linear._ONEDNN", True)  # It runs without AVX-512 too.
+    monkeypatch.setattr("g2p.networks.linear._ONEDNN", True)  # It runs without AVX-512 too.
     layer, x = Linear(96, 128), torch.randn(32, 8, 96, requires_grad=True)
     assert "Product" in type(layer(x).grad_fn).__name__
     close(layer(x), functional.linear(x, layer.weight))

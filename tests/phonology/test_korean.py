@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from g2p.corpus.derived import regular
 from g2p.errors import NunchiError
-from g2p.phonology import features, hangul, notations
+from g2p.phonology import features
 from g2p.phonology.alignment import align
+from g2p.phonology.korean import hangul, notations
 from g2p.phonology.processes import processes
 from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import sounds

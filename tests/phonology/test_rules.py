@@ -5,12 +5,13 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from g2p import shipped
-from g2p.config import load_config, load_rule
 from g2p.errors import NunchiError
+from g2p.io import shipped
 from g2p.phonology.features import features
-from g2p.phonology.hangul import to_segments
+from g2p.phonology.korean.hangul import to_segments
+from g2p.phonology.rules import load_rule
 from g2p.phonology.scheme import Scheme
+from g2p.runs.config import load_config
 
 LTEN = yaml.safe_load((shipped.RULES / "lten.yaml").read_text(encoding="utf-8"))
 VALUES = st.recursive(

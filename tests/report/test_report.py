@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 import g2p
+from g2p.figures.heatmaps import word_heatmaps
+from g2p.figures.style import render
 from g2p.report.folder import write_folder
-from g2p.report.heatmaps import word_heatmaps
-from g2p.report.style import render
 
 
 @pytest.fixture(scope="module")

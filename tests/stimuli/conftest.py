@@ -2,9 +2,9 @@ from functools import cache
 
 import pytest
 
-from g2p.config import load_rule
-from g2p.settings import Settings
+from g2p.phonology.rules import load_rule
 from g2p.stimuli.design import Designer
+from g2p.stimuli.settings import Settings
 
 
 @pytest.fixture(scope="session")

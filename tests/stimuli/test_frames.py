@@ -3,11 +3,10 @@ from collections import Counter
 import pytest
 
 import g2p
-from g2p.config import load_rule
-from g2p.phonology.rules import Rule
-from g2p.settings import Settings
+from g2p.phonology.rules import Rule, load_rule
 from g2p.stimuli import baselines
 from g2p.stimuli.design import Designer
+from g2p.stimuli.settings import Settings
 from g2p.stimuli.variations import factor_frames
 
 RULES = ["pot", "lten", "nasalisation", "lateralisation", "palatalisation", "aspiration"]

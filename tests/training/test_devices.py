@@ -7,9 +7,8 @@ import torch
 from pretend_gpu import pretend_gpu
 
 import g2p
-from g2p import devices
-from g2p.config import Config
-from g2p.models import positions
+from g2p.networks import devices, positions
+from g2p.runs.config import Config
 from g2p.training import seeds
 from g2p.training.loop import Trainer
 

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import g2p
-from g2p import files
+from g2p.io import files
 from g2p.training.optimizer import orthogonalise
 
 ROOT = Path(__file__).parents[2]

@@ -11,7 +11,7 @@ from g2p.analysis.results import Cells, Columns, Row, Tables, by_word_and_seed, 
 from g2p.analysis.statistics import Array, Estimate, contrast, estimate, mean
 from g2p.analysis.subjects import CONDITIONS, Reading, applied, most_attended, sides
 from g2p.analysis.verdicts import Verdict, is_gain, judge
-from g2p.phonology import notations
+from g2p.phonology.korean import notations
 from g2p.phonology.segments import Form, sounds
 from g2p.stimuli.stimulus import Contrast
 

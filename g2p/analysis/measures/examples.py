@@ -10,9 +10,9 @@ from torch import Tensor
 from g2p.analysis.experiment import Experiment
 from g2p.analysis.results import NO_TABLE, Cells, Tables, plain_value
 from g2p.analysis.subjects import Batch
-from g2p.attention import WordAttention
-from g2p.models.network import Network
-from g2p.models.probe import Probe
+from g2p.api.word_attention import WordAttention
+from g2p.networks.network import Network
+from g2p.networks.probe import Probe
 from g2p.stimuli.stimulus import Contrast, Stimulus
 
 _GENERATED, _OWN = 24, 100  # Pairs shown. Each adds some 30 kB to the page.

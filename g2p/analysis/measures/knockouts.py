@@ -12,8 +12,8 @@ from g2p.analysis.results import NO_TABLE, Cells, Columns, Row, Tables, by_word_
 from g2p.analysis.statistics import Estimate, contrast, mean
 from g2p.analysis.subjects import KINDS, Batch, applied
 from g2p.analysis.verdicts import Verdict, judge
-from g2p.models.network import Network
-from g2p.models.probe import Edit, Probe
+from g2p.networks.network import Network
+from g2p.networks.probe import Edit, Probe
 from g2p.stimuli.stimulus import Stimulus
 
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 
-from g2p import evaluation, runs
 from g2p.analysis.experiment import Experiment
 from g2p.analysis.results import NO_TABLE, Cells, Row, Tables
 from g2p.analysis.sites import RealSite, target_sites
 from g2p.analysis.statistics import Estimate
-from g2p.files import read_json
-from g2p.phonology import notations
+from g2p.decoding import evaluation
+from g2p.io.files import read_json
+from g2p.phonology.korean import notations
 from g2p.phonology.scheme import spelling
+from g2p.runs import folders
 
 _SHOWN = 3
 
@@ -81,7 +82,7 @@ class Materials(Tables):
 
 def _about(experiment: Experiment) -> About:
     model = experiment.model
-    metrics = [read_json(seed.folder / runs.METRICS) for seed in model.seeds]
+    metrics = [read_json(seed.folder / folders.METRICS) for seed in model.seeds]
     leaked = model.corpus.leaked()
     return About(
         seeds=experiment.seeds,

@@ -10,7 +10,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from g2p import hardware
 from g2p.analysis.experiment import Experiment
 from g2p.analysis.measures.behaviour import reading
 from g2p.analysis.results import Cells, Row, Tables, cells_of
@@ -18,9 +17,10 @@ from g2p.analysis.statistics import Estimate, contrast, estimate
 from g2p.analysis.subjects import Batch, Subjects, most_attended
 from g2p.analysis.verdicts import Verdict, judge
 from g2p.corpus.pairs import Pair
-from g2p.devices import CPU
-from g2p.models.network import Network
-from g2p.models.probe import Probe
+from g2p.networks import cores
+from g2p.networks.devices import CPU
+from g2p.networks.network import Network
+from g2p.networks.probe import Probe
 from g2p.phonology.rules import Rule
 from g2p.phonology.segments import EDGE
 from g2p.stimuli.stimulus import Decisions, Stimulus
@@ -216,7 +216,7 @@ def measure(experiment: Experiment) -> Probing:
             for name, k, pooling in cells
             for seed in zip(states, choices[name, k], strict=True)
         ]
-        done = iter(hardware.spread(lambda job: _correct(*job, labels, training), jobs, CPU))
+        done = iter(cores.spread(lambda job: _correct(*job, labels, training), jobs, CPU))
         correct |= {(encoder, *cell): np.array([next(done) for _ in states]) for cell in cells}
     rows = []
     for key, right in correct.items():

@@ -19,8 +19,8 @@ from g2p.analysis.statistics import Array, Estimate, divide, estimate, mean, rat
 from g2p.analysis.subjects import BATCH, Batch, Subjects
 from g2p.analysis.verdicts import is_gain
 from g2p.corpus.vocabulary import SPECIALS
-from g2p.models.network import Network
-from g2p.models.probe import Edit, Probe
+from g2p.networks.network import Network
+from g2p.networks.probe import Edit, Probe
 from g2p.stimuli.stimulus import Contrast, Stimulus
 
 Edits = dict[str, Edit]

@@ -11,10 +11,10 @@ from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.grid import OutcomeHead
 from g2p.analysis.results import RunResults
 from g2p.analysis.statistics import ALPHA
+from g2p.figures.style import KIND_NAMES, new_figure
 from g2p.report import plots, wording
 from g2p.report.numbers import limit, percent, point_interval, points
 from g2p.report.section import Picture, Section, Table
-from g2p.report.style import KIND_NAMES, new_figure
 
 BEST_HEAD = (
     "A seed's best head is the one that gains most over the controls. It is chosen on half of the "

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from g2p.analysis.measures.behaviour import Behaviour, Item, Rates
 from g2p.analysis.measures.materials import Materials
 from g2p.analysis.results import RunResults
+from g2p.figures.style import SERIES, new_figure
 from g2p.report import plots, wording
 from g2p.report.numbers import interval, percent, point_interval, points, signed
 from g2p.report.section import Block, Picture, Section, Table
-from g2p.report.style import SERIES, new_figure
 from g2p.report.wording import counted
 
 _EXAMPLES, _OWN = 6, 200  # Words with the trigger that the table lists.

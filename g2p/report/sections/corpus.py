@@ -10,11 +10,11 @@ from g2p.analysis.measures.factors import Effect, Factors
 from g2p.analysis.measures.materials import Materials
 from g2p.analysis.results import RunResults
 from g2p.analysis.verdicts import is_reliable
+from g2p.figures.style import new_figure
 from g2p.report import plots, wording
 from g2p.report.numbers import limit, number, p_value, percent, point_interval, points
 from g2p.report.section import Block, Picture, Section, Table
 from g2p.report.sections.factors import row_names, titles
-from g2p.report.style import new_figure
 
 
 def _accuracy(fit: Fit) -> str:

@@ -8,10 +8,10 @@ from g2p.analysis.measures.factors import Effect, Factors
 from g2p.analysis.results import RunResults
 from g2p.analysis.statistics import ALPHA
 from g2p.analysis.verdicts import is_reliable
+from g2p.figures.style import new_figure
 from g2p.report import plots, wording
 from g2p.report.numbers import interval, limit, p_value, percent, point_interval, signed
 from g2p.report.section import Block, Picture, Section, Table
-from g2p.report.style import new_figure
 from g2p.report.wording import capital, counted, listed
 
 

@@ -9,6 +9,7 @@ from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.grid import Grid
 from g2p.analysis.results import RunResults
 from g2p.analysis.verdicts import is_reliable
+from g2p.figures.style import new_figure
 from g2p.report import plots, wording
 from g2p.report.histograms import histograms
 from g2p.report.numbers import percent
@@ -21,7 +22,6 @@ from g2p.report.sections.attention import (
     seed_table,
     training,
 )
-from g2p.report.style import new_figure
 
 _WAYS = {"contrast": "gains most", "loss": "loses most"}
 _GRIDS = {"trigger": "Grid 1: with the environment", "control": "Grid 2: without it"}

@@ -6,10 +6,10 @@ from matplotlib.figure import Figure
 
 from g2p.analysis.measures.human import Agreement, Human, RatedItem
 from g2p.analysis.results import RunResults
+from g2p.figures.style import BLUE, GREY, drawable, new_figure
 from g2p.report import wording
 from g2p.report.numbers import interval, number, percent, point_interval
 from g2p.report.section import Picture, Section, Table
-from g2p.report.style import BLUE, GREY, drawable, new_figure
 
 _NAMED = 24  # Words, beyond which their names would hide the dots.
 

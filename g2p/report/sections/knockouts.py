@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.knockouts import Knockouts
 from g2p.analysis.results import RunResults
+from g2p.figures.style import KIND_NAMES
 from g2p.report import wording
 from g2p.report.numbers import interval, percent, point_interval, signed
 from g2p.report.section import Section, Table
-from g2p.report.style import KIND_NAMES
 
 
 def tell(run: RunResults) -> Iterator[Section]:

@@ -7,10 +7,10 @@ from matplotlib.figure import Figure
 from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.materials import About, Materials
 from g2p.analysis.results import RunResults
+from g2p.figures.style import new_figure
 from g2p.report import plots, wording
 from g2p.report.numbers import number
 from g2p.report.section import Block, Picture, Section
-from g2p.report.style import new_figure
 from g2p.report.wording import counted, listed
 
 

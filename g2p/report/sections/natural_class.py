@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from g2p.analysis.measures.counts import Counts
 from g2p.analysis.measures.natural_class import Grouping, NaturalClass, Segment
 from g2p.analysis.results import RunResults
+from g2p.figures.style import new_figure
 from g2p.report import plots, wording
 from g2p.report.numbers import interval, percent, percent_range, point_interval, signed
 from g2p.report.section import Block, Picture, Section, Table
-from g2p.report.style import new_figure
 
 
 def _rates(run: RunResults, inside: Sequence[Segment], outside: Sequence[Segment]) -> str:

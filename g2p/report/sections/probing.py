@@ -8,10 +8,10 @@ from matplotlib.ticker import PercentFormatter
 from g2p.analysis.measures.probing import KS, MIN_LOSS, Probing
 from g2p.analysis.results import RunResults
 from g2p.analysis.verdicts import is_reliable
+from g2p.figures.style import GREY, new_figure
 from g2p.report import plots, wording
 from g2p.report.numbers import percent, point_interval
 from g2p.report.section import Picture, Section
-from g2p.report.style import GREY, new_figure
 
 _POOLINGS = {"mean": "Mean-pooled", "max": "Max-pooled", "rnn": "Read by a small RNN"}
 _CURVES = {

@@ -10,10 +10,10 @@ from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.routes import ROUTES, Route, Routes
 from g2p.analysis.results import RunResults
 from g2p.analysis.statistics import Estimate
+from g2p.figures.style import GREY, new_figure
 from g2p.report import plots
 from g2p.report.numbers import interval, percent
 from g2p.report.section import Block, Picture, Section, Table
-from g2p.report.style import GREY, new_figure
 from g2p.report.wording import capital, listed
 
 NAMES = {

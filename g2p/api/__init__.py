@@ -1,0 +1,1 @@
+"""What users hold in Python: the model, the study, and one word's attention."""

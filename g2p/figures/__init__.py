@@ -1,0 +1,1 @@
+"""The style of every figure, and the heatmaps that TensorBoard and users share."""

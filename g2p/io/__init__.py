@@ -1,0 +1,1 @@
+"""Bytes, tables, YAML and tensors on disk. Nothing here knows of phonology."""

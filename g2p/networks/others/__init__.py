@@ -1,0 +1,1 @@
+"""The learners that the transformer is compared with, and those that build on it."""

@@ -1,0 +1,1 @@
+"""Hangul, the standard pronunciation rules, and the notations."""
