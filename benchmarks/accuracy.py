@@ -8,9 +8,8 @@ from statistics import fmean
 import g2p
 from benchmarks.common import run
 from g2p.decoding import evaluation
-from g2p.phonology.korean.hangul import is_hangul, to_segments
+from g2p.phonology.korean.hangul import is_hangul, spelling, to_segments
 from g2p.phonology.rules import load_rule
-from g2p.phonology.scheme import spelling
 from g2p.phonology.segments import Form
 
 _G2PK2 = """
@@ -37,9 +36,9 @@ def report(title: str, model: g2p.Model, predictions: list[list[Form]]) -> None:
     )
     if len(rates) > 1:
         print("  each:", *(f"{rate['wer']:.2f}" for rate in rates))
-    elif model.scheme.script == "hangul":
+    elif model.language.script == "hangul":
         for name, row in evaluation.site_accuracy(
-            test, predictions[0], model.scheme, map(load_rule, ("pot", "lten"))
+            test, predictions[0], model.language, map(load_rule, ("pot", "lten"))
         ).items():
             print(
                 f"  right at {row['sites']} {name} sites: {row['accuracy']:.2f} "

@@ -5,14 +5,13 @@ import random
 import sys
 import tempfile
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 import g2p
 from benchmarks.common import NUNCHI, alternate, print_ratio, run, timed
 from g2p.corpus import lexicon
 from g2p.io import shipped
-from g2p.phonology.scheme import spelling
+from g2p.phonology.korean.hangul import spelling
 
 
 def main() -> None:
@@ -31,7 +30,7 @@ def main() -> None:
         *([f.seconds for f in found[name]] for name in one_word),
     )
     # The model is loaded last, for a child's peak memory is never less than its parent's.
-    syllables = "".join(spelling(word) for word, _ in islice(lexicon.rows("lexicon"), 0, None, 50))
+    syllables = "".join(map(spelling, lexicon.columns("lexicon")[0][::50]))
     draw = random.Random(0)
     words = ["".join(draw.choices(syllables, k=draw.randint(2, 5))) for _ in range(1_000_000)]
     with tempfile.TemporaryDirectory() as name:

@@ -7,7 +7,7 @@ from pathlib import Path
 import g2p
 from g2p.corpus.export import pair_file
 from g2p.corpus.invented import invent
-from g2p.phonology.scheme import Scheme
+from g2p.phonology.korean.language import Korean
 
 LANGUAGES = [
     ("first_vowel_height", "t s tɕ"),
@@ -31,7 +31,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "pairs.tsv")
             path.write_text(
-                pair_file(invent(cause, targets.split(), args.words, seed=1), Scheme()),
+                pair_file(invent(cause, targets.split(), args.words, seed=1), Korean()),
                 encoding="utf-8",
             )
             run = g2p.train(

@@ -6,8 +6,7 @@ from collections import Counter
 import g2p
 from g2p.corpus.derived import Inventor, regular
 from g2p.decoding.evaluation import wilson
-from g2p.phonology.korean.hangul import CODAS, ONSETS
-from g2p.phonology.scheme import spelling
+from g2p.phonology.korean.hangul import CODAS, ONSETS, spelling
 
 
 def report(title: str, model: g2p.Model, words: dict[str, str]) -> None:

@@ -17,7 +17,7 @@ import g2p
 from benchmarks.common import NUNCHI, alternate, print_ratio, run, sigmorphon, timed
 from benchmarks.fairseq_peer import Fairseq
 from g2p.networks import cores, devices
-from g2p.networks.linear import Linear
+from g2p.networks.kernels import Linear
 from g2p.networks.probe import NO_PROBE, Probe
 
 _RUNS = count()
@@ -103,7 +103,7 @@ def _attention_cost(model: g2p.Model, urs: list[tuple[str, ...]], repeats: int) 
             ]
         )
 
-    with cores.one_thread():
+    with cores.borrowed():
         forward(False)
         found = alternate(
             {"attention": partial(forward, True), "plain": partial(forward, False)}, repeats

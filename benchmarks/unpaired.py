@@ -56,10 +56,10 @@ def main() -> None:
             for rule in map(load_rule, ("pot", "lten")):
                 if rule.name not in frames:
                     made = Designer([model], Settings()).matched(rule)
-                    frames[rule.name] = Decisions(rule, model.scheme, model.transducer).contrast(
+                    frames[rule.name] = Decisions(rule, model.language, model.transducer).contrast(
                         made
                     )
-                subjects = Subjects(model.transducer, model.scheme)
+                subjects = Subjects(model.transducer, model.language)
                 cells.append(
                     " / ".join(
                         f"{(subjects.log_odds(side) > 0).mean():.2f}"

@@ -40,7 +40,7 @@ def __getattr__(name: str) -> Any:
 
 
 def load(run: str | Path | None = None, device: "str | torch.device" = "auto") -> "Model":
-    """Load a run folder, one seed's folder, `bundled:default` or `bundled:cross-only`.
+    """Load a run folder, one seed's folder, or a bundled model such as `bundled:classic`.
 
     With no run, it is the newest finished one under runs/, else `bundled:default`.
     """

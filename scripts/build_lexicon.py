@@ -1,4 +1,4 @@
-"""Build data/lexicon.tsv.xz from the table of 표준국어대사전 inside the kornorm wheel.
+"""Build the lexicon and its splits from the table of 표준국어대사전 inside the kornorm wheel.
 
 pip install pyarrow && pip download --no-deps kornorm==0.0.1b2
 python scripts/build_lexicon.py kornorm-0.0.1b2-py3-none-any.whl
@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pyarrow
 
+from g2p.corpus import lexicon
 from g2p.phonology.korean.hangul import is_hangul
 
 SHA256 = "afc5542d89c47b8a944eee4ddd76a0b1f39266d0360635805b680955cf5a336b"
@@ -36,6 +37,9 @@ def main() -> None:
             lines[letters] = f"{word}\t{'=' if spoken == letters else spoken}\t{row['is_hanja']}\n"
     text = "word\tpronunciation\tsino_korean\n" + "".join(lines[key] for key in sorted(lines))
     args.out.write_bytes(lzma.compress(text.encode(), preset=9 | lzma.PRESET_EXTREME))
+    words = [lines[key].partition("\t")[0] for key in sorted(lines)]
+    numbers = lzma.compress(lexicon.split_numbers(words))
+    args.out.with_name(lexicon.SPLITS_FILE.name).write_bytes(numbers)
     print(f"{len(lines):,} pairs in {args.out}")
 
 

@@ -11,7 +11,7 @@ import g2p
 from g2p.io.tensorfile import write_tensors
 from g2p.runs import folders
 
-CONFIGS = ("default", "cross-only")
+CONFIGS = ("default", "cross-only", "classic")
 SEEDS = (1, 2, 3, 4, 5)
 
 
@@ -34,9 +34,10 @@ def main() -> None:
         help="where to train, or to go on training",
     )
     parser.add_argument("--out", type=Path, default=Path("data/models"))
+    parser.add_argument("--only", choices=CONFIGS, help="leave the other models as they are")
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    for name in CONFIGS:
+    for name in [args.only] if args.only else CONFIGS:
         trained = g2p.train(name, out=args.runs / name, seeds=SEEDS, resume=True, processes=True)
         pack(trained.folder, args.out / name)
 

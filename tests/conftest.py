@@ -1,13 +1,15 @@
 import logging
 
 import pytest
+import torch
 from hypothesis import settings
+from toy_networks import KINDS, make
 
 import g2p
 from g2p.cli import main
 from g2p.corpus.export import pair_file
 from g2p.corpus.invented import invent
-from g2p.phonology.scheme import Scheme
+from g2p.phonology.korean.language import Korean
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -31,26 +33,26 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def language(tmp_path_factory):
+def pair_path(tmp_path_factory):
     """A pair file in which /t s tɕ/ tensify after /l/ just if the first vowel is high."""
     path = tmp_path_factory.mktemp("language") / "pairs.tsv"
     pairs = invent("first_vowel_height", ["t", "s", "tɕ"], 8000, seed=1)
-    path.write_text(pair_file(pairs, Scheme()), encoding="utf-8")
+    path.write_text(pair_file(pairs, Korean()), encoding="utf-8")
     return path
 
 
 @pytest.fixture(scope="session")
-def tiny(language):
+def tiny(pair_path):
     """Overrides for a run that takes a second."""
-    return [*SMALL, f"data.train={language}", "data.max_words=600"]
+    return [*SMALL, f"data.train={pair_path}", "data.max_words=600"]
 
 
 @pytest.fixture(scope="session")
-def planted(tmp_path_factory, language):
+def planted(tmp_path_factory, pair_path):
     """A run that has learned that language."""
     overrides = [
         *SMALL,
-        f"data.train={language}",
+        f"data.train={pair_path}",
         "train.epochs=5",
         "train.validations=2",
         "train.attention_images=true",
@@ -66,6 +68,12 @@ def model(planted):
 @pytest.fixture(scope="session")
 def bundled():
     return g2p.load("bundled:default", "cpu")
+
+
+@pytest.fixture(params=KINDS)
+def network(request):
+    with torch.no_grad():
+        yield make(**KINDS[request.param])
 
 
 @pytest.fixture

@@ -5,22 +5,22 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from g2p.analysis.subjects import Subjects
-from g2p.api.model import Model
+from g2p.runs.trained import TrainedRun
 from g2p.stimuli.design import Design
 
 T = TypeVar("T")
 
 
 class Experiment:
-    def __init__(self, model: Model, design: Design) -> None:
+    def __init__(self, model: TrainedRun, design: Design) -> None:
         self.model, self.design = model, design.for_model(model)
         self.rule, self.settings = design.frames.rule, design.frames.settings
         self.seeds = [seed.number for seed in model.seeds]
-        self.trained = Subjects(model.transducer, model.scheme)
+        self.trained = Subjects(model.transducer, model.language)
         # Each seed's network from before training, and for costly measures the first seed's alone.
         blanks = [seed.untrained().to(model.device) for seed in model.seeds]
         self.untrained, self.first_untrained = (
-            Subjects(replace(model.transducer, networks=networks), model.scheme)
+            Subjects(replace(model.transducer, networks=networks), model.language)
             for networks in (blanks, blanks[:1])
         )
         self._done: dict[Callable[..., Any], Any] = {}

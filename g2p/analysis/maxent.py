@@ -14,8 +14,9 @@ from sklearn.linear_model import LogisticRegression
 from g2p.analysis.experiment import Experiment
 from g2p.analysis.sites import RealSite, target_sites
 from g2p.analysis.statistics import Array
+from g2p.phonology.language import Language
 from g2p.phonology.rules import PARTS, Site
-from g2p.phonology.scheme import Scheme, flatten
+from g2p.phonology.segments import flatten
 from g2p.stimuli.slots import places, site_span
 from g2p.stimuli.stimulus import Stimulus, Syllables
 
@@ -44,8 +45,8 @@ def _features(syllables: Syllables, site: Site) -> dict[str, str]:
 class Grammar:
     """It knows a word's stratum and boundaries just if the network does."""
 
-    def __init__(self, sites: Sequence[RealSite], scheme: Scheme) -> None:
-        self.scheme, self.columns = scheme, DictVectorizer()
+    def __init__(self, sites: Sequence[RealSite], language: Language) -> None:
+        self.language, self.columns = language, DictVectorizer()
         outcomes = np.array([site.applied for site in sites])
         self.base = logit((outcomes.sum() + 0.5) / (len(outcomes) + 1))
         self.regression = None
@@ -57,9 +58,9 @@ class Grammar:
 
     def _describe(self, word: RealSite | Stimulus) -> dict[str, str]:
         found = _features(word.syllables, word.site)
-        if self.scheme.stratum:
+        if self.language.stratum:
             found["stratum"] = str(isinstance(word, RealSite) and word.sino_korean)
-        if self.scheme.boundaries:
+        if self.language.boundaries:
             found["boundary"] = str(isinstance(word, RealSite) and word.at_boundary)
         return found
 
@@ -74,4 +75,4 @@ def corpus_grammar(experiment: Experiment) -> Grammar | None:
     """The grammar of the run's training words, if they have enough sites."""
     sites = experiment.need(target_sites)
     enough = len(sites) >= experiment.settings.min_sites
-    return Grammar(sites, experiment.model.scheme) if enough else None
+    return Grammar(sites, experiment.model.language) if enough else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from g2p.analysis.experiment import Experiment
-from g2p.corpus.pairs import Pair
+from g2p.corpus.arrays import Pair, Pairs
 from g2p.corpus.sites import find_sites
 from g2p.phonology.rules import Site
 from g2p.stimuli.slots import site_span
@@ -25,15 +25,12 @@ class RealSite(NamedTuple):
     like_frames: bool  # It has a frame's length, and nothing that would keep a frame out.
 
 
-def real_sites(
-    experiment: Experiment, pairs: Sequence[Pair], nontargets: bool = False
-) -> list[RealSite]:
-    rule, scheme, frames = experiment.rule, experiment.model.scheme, experiment.design.frames
-    is_hangul, found = scheme.script == "hangul", []
-    for index, site in find_sites(pairs, scheme, rule, nontargets):
-        pair = pairs[index]
-        syllables, bare = tuple(scheme.syllables(pair.word)), scheme.bare(pair.word)
-        elements = pair.word.removeprefix("*").split("-") if is_hangul else [pair.word]
+def real_sites(experiment: Experiment, pairs: Pairs, nontargets: bool = False) -> list[RealSite]:
+    rule, language, frames = experiment.rule, experiment.model.language, experiment.design.frames
+    found = []
+    for pair, site in find_sites(pairs, language, rule, nontargets=nontargets):
+        syllables, bare = tuple(language.syllables(pair.word)), language.bare(pair.word)
+        elements = language.morphemes(pair.word)
         found.append(
             RealSite(
                 pair,
@@ -41,7 +38,7 @@ def real_sites(
                 site,
                 target=site.segment(pair.ur),
                 applied=rule.applied(site, pair.ur, pair.sr),
-                sino_korean=is_hangul and pair.word.startswith("*"),
+                sino_korean=language.is_marked(pair.word),
                 at_boundary=site_span(syllables, site)[1] in accumulate(map(len, elements[:-1])),
                 like_frames=len(syllables) in frames.lengths
                 and not frames.exclusions.is_confounded(bare, syllables, site)

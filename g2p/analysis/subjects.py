@@ -1,7 +1,9 @@
 """Running networks on stimuli, up to the decision step."""
 
-from collections.abc import Callable, Sequence
+import copy
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,18 +11,19 @@ import torch
 from torch import Tensor
 
 from g2p.analysis.statistics import Array
+from g2p.decoding.batching import by_length
 from g2p.decoding.transducer import Transducer
-from g2p.networks import cores
-from g2p.networks.network import Network
-from g2p.networks.probe import NO_PROBE, Probe
-from g2p.phonology.scheme import Scheme
+from g2p.networks import cores, kernels
+from g2p.networks.network import Network, shifted
+from g2p.networks.probe import NO_PROBE, Edit, Probe
+from g2p.phonology.language import Language
 from g2p.phonology.segments import Form, sound_positions
 from g2p.stimuli.regions import membership
 from g2p.stimuli.stimulus import Contrast, Stimulus
 
 CONDITIONS = ("trigger", "control")
 KINDS = ("cross", "encoder", "decoder")
-BATCH = 256
+_TOKENS = 3072  # A batch's size.
 
 
 class Batch(NamedTuple):
@@ -48,10 +51,29 @@ class Batch(NamedTuple):
     def log_odds(self, network: Network, probe: Probe = NO_PROBE) -> Tensor:
         return self.favour(self.at_step(network(self.source, self.target, probe)))
 
+    def rerun(self, network: Network) -> Callable[[Mapping[str, Edit]], Tensor]:
+        """A function from edits to logits. Edits that spare the encoder do not run it again."""
+        intact = network.encode(self.source)
+
+        def logits(edits: Mapping[str, Edit]) -> Tensor:
+            probe = Probe(edits=edits)
+            is_spared = all(site.startswith(("cross.", "decoder.")) for site in edits)
+            state = copy.deepcopy(intact) if is_spared else network.encode(self.source, probe)
+            return network.decode(shifted(self.target), state, probe)
+
+        return logits
+
     def favour(self, logits: Tensor) -> Tensor:
         """The log-odds of the change, from the decision step's logits."""
         changed, unchanged = logits.gather(1, self.outcomes.clamp(min=0)).T
         return torch.where((self.outcomes >= 0).all(1), changed - unchanged, torch.nan)
+
+
+class Batches(NamedTuple):
+    """Words sorted by length."""
+
+    each: list[Batch]
+    rows: list[int]  # For each word as it was given, its row among all those of the batches.
 
 
 class Reading(NamedTuple):
@@ -67,11 +89,11 @@ class Subjects:
     """The networks under study, each on its own: a run's seeds, or an untrained network."""
 
     transducer: Transducer
-    scheme: Scheme
+    language: Language
 
     def batch(self, stimuli: Sequence[Stimulus]) -> Batch:
         transducer = self.transducer
-        urs = [self.scheme.underlying(s.word) for s in stimuli]
+        urs = [self.language.underlying(s.word) for s in stimuli]
         source = transducer.tensor(transducer.source, urs)
         target = transducer.tensor(transducer.target, [s.prefix for s in stimuli])
         source_sounds, decoder_sounds = np.full(source.shape, -1), np.full(target.shape, -1)
@@ -93,20 +115,22 @@ class Subjects:
         )
 
     def gather(
-        self, batches: Sequence[Batch], task: Callable[[Network, Batch], dict[str, Tensor]]
+        self, batches: Batches, task: Callable[[Network, Batch], dict[str, Tensor]]
     ) -> dict[str, Array]:
         """Each of the task's [word, ...] results as one [seed, word, ...] array."""
-        jobs = [(network, batch) for network in self.transducer.networks for batch in batches]
-        results = cores.spread(
-            lambda job: torch.no_grad()(task)(*job), jobs, self.transducer.device
-        )
-        done = [
-            results[start : start + len(batches)] for start in range(0, len(jobs), len(batches))
-        ]
+        jobs = [(network, batch) for network in self.transducer.networks for batch in batches.each]
+
+        def run(job: tuple[Network, Batch]) -> dict[str, Tensor]:
+            with torch.no_grad(), kernels.tuned(self.transducer.device):
+                return task(*job)
+
+        results = cores.spread(run, jobs, self.transducer.device)
+        count = len(batches.each)
+        done = [results[start : start + count] for start in range(0, len(jobs), count)]
         return {
             name: torch.stack([torch.cat([part[name] for part in seed]) for seed in done])
             .cpu()
-            .numpy()
+            .numpy()[:, batches.rows]
             for name in done[0][0]
         }
 
@@ -117,12 +141,16 @@ class Subjects:
         ]
 
     def pronounce(self, stimuli: Sequence[Stimulus]) -> list[list[Form]]:
-        return self.predict([self.scheme.underlying(s.word) for s in stimuli])
+        return self.predict([self.language.underlying(s.word) for s in stimuli])
 
-    def batches(self, stimuli: Sequence[Stimulus]) -> list[Batch]:
-        return [
-            self.batch(stimuli[start : start + BATCH]) for start in range(0, len(stimuli), BATCH)
-        ]
+    def batches(self, *sides: Sequence[Stimulus]) -> Batches:
+        """With two lists, partners stand half a batch apart, and a task gives a row a pair."""
+        plan = by_length([len(s.sounds) for s in sides[0]], _TOKENS // len(sides))
+        rows = {word: row for row, word in enumerate(chain.from_iterable(plan))}
+        return Batches(
+            [self.batch([side[word] for side in sides for word in words]) for words in plan],
+            [rows[word] for word in range(len(rows))],
+        )
 
     def log_odds(self, stimuli: Sequence[Stimulus]) -> Array:
         """[seed, word]"""
@@ -137,7 +165,7 @@ class Subjects:
             id(batch): torch.from_numpy(
                 np.pad(membership(batch.stimuli, regions), [(0, 0), (0, 0), (0, 1)])
             )
-            for batch in batches
+            for batch in batches.each
         }
 
         def task(network: Network, batch: Batch) -> dict[str, Tensor]:

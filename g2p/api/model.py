@@ -6,32 +6,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from g2p.api import phrases
 from g2p.api.phrases import Prediction
-from g2p.api.word_attention import WordAttention
 from g2p.corpus.config import DataConfig, parse_columns
-from g2p.corpus.corpus import Corpus, forward_scheme
 from g2p.corpus.forms import Cut, read_pronunciations, unwrap
-from g2p.corpus.pairs import Pair, read_pairs
+from g2p.corpus.pairs import read_pairs
 from g2p.corpus.views import reverse_pairs
-from g2p.decoding.transducer import Transducer
 from g2p.errors import NunchiError
+from g2p.figures.word_attention import WordAttention
 from g2p.io.cells import clean
 from g2p.io.files import read_json
 from g2p.io.tables import UNDERLYING, WORD, Chosen
-from g2p.io.tensorfile import read_tensors
-from g2p.networks import cores, devices
-from g2p.networks.network import Network
 from g2p.phonology import ipa
 from g2p.phonology.korean import notations
-from g2p.phonology.korean.hangul import to_hangul
 from g2p.phonology.korean.notations import Notation
-from g2p.phonology.scheme import Scheme
+from g2p.phonology.language import Language
 from g2p.phonology.segments import Form
 from g2p.runs import folders
-from g2p.runs.newest import Run, open_run
+from g2p.runs.trained import TrainedRun
 
 log = logging.getLogger(__name__)
 MAX_BEAM = 200
@@ -41,54 +33,16 @@ def _as_list(words: str | Iterable[str]) -> list[str]:
     return [words] if isinstance(words, str) else list(words)
 
 
-class Model:
-    """The seeds of one run. They predict as an ensemble, and are analysed one by one."""
-
-    def __init__(
-        self, run: str | Path | Run | None = None, device: str | torch.device = "auto"
-    ) -> None:
-        self.name, self.seeds = run if isinstance(run, Run) else open_run(run)
-        first = self.seeds[0]
-        self.config, self.scheme = first.config, first.scheme
-        self.device = devices.choose_device(device)
-        with cores.one_thread():
-            networks = [self._network(seed) for seed in self.seeds]
-        self.transducer = Transducer(networks, first.source, first.target)
+class Model(TrainedRun):
+    """The seeds of one run, which take and give words as users write them."""
 
     def __repr__(self) -> str:
         return f"<Model {self.name}, seeds {' '.join(str(seed.number) for seed in self.seeds)}>"
 
-    def _network(self, seed: folders.Seed) -> Network:
-        network = seed.untrained().to(self.device)
-        network.load_state_dict(read_tensors(seed.folder / folders.WEIGHTS, network.state_dict()))
-        return network
-
-    @cached_property
-    def corpus(self) -> Corpus:
-        """The pairs that the model was trained, tuned and tested on."""
-        return self.seeds[0].corpus()
-
-    @property
-    def identity(self) -> list[tuple[int, str]]:
-        """What tells these seeds from any others, whatever their folder is called."""
-        return [(seed.number, seed.weights_checksum) for seed in self.seeds]
-
-    def notation(self, name: str, default: Notation) -> Notation:
-        """Check that the model can use this notation."""
-        if name != default and self.scheme.script != "hangul":
-            raise NunchiError(
-                f"The notation '{name}' needs a model trained on Hangul pairs. "
-                "This one reads and writes the symbols of its training file: leave the "
-                "notation out."
-            )
-        return notations.check(name)
-
     @property
     def word_headers(self) -> tuple[str, ...]:
         """Of a table's `word` and `UR`, a model that reads segments takes the UR."""
-        return (
-            WORD if self.scheme.script in ("hangul", "letters") else ("input", *UNDERLYING, *WORD)
-        )
+        return WORD if self.language.is_spelt else ("input", *UNDERLYING, *WORD)
 
     @property
     def sr_symbols(self) -> Container[str]:
@@ -98,30 +52,24 @@ class Model:
         """How to read another pair file: as the training file was, but for its columns."""
         return self.config.data.model_copy(update={"columns": parse_columns(columns), **changes})
 
-    def require_transducer(self) -> None:
-        if not self.transducer.predicts:
-            raise NunchiError(
-                f"{self.name} is a language model, which only scores forms. Use 'nunchi score'."
-            )
-
     def _read(self, word: str, notation: Notation) -> tuple[str, Form]:
         try:
             spelt = notations.read(clean(word), notation)
-            spelt = spelt if self.scheme.script == "letters" else unwrap(spelt)
-            return spelt, self.transducer.source.check(self.scheme.underlying(spelt))
+            spelt = spelt if self.language.script == "letters" else unwrap(spelt)
+            return spelt, self.transducer.source.check(self.language.underlying(spelt))
         except NunchiError as error:
             raise NunchiError(f"'{word[:40]}': {error}") from None
 
     @cached_property
-    def _forward_scheme(self) -> Scheme:
-        return forward_scheme(self.config.data, read_json(self.seeds[0].folder / folders.PAIRS))
+    def _forward_language(self) -> Language:
+        return self.config.data.language(read_json(self.seeds[0].folder / folders.PAIRS)["script"])
 
     def _output(self, text: str, notation: Notation) -> Form:
         """A form that the model could give: an SR, or a UR if it was trained in reverse."""
         if self.config.data.reverse:
-            return self._forward_scheme.underlying(notations.read(clean(text), notation))
+            return self._forward_language.underlying(notations.read(clean(text), notation))
         text, symbols = clean(text), self.transducer.target.ids
-        cut: Cut = "hangul" if self.scheme.script == "hangul" else "spaced"
+        cut: Cut = self.language.pronunciation_script or "spaced"
         if cut == "spaced" and " " not in text and unwrap(text) not in symbols:
             cut = "tied-ipa" if ipa.has_ties("".join(symbols)) else "ipa"
         form, *others = read_pronunciations(text, cut, notation)
@@ -133,13 +81,11 @@ class Model:
         self, word: str, spelt: str, ur: Form, sr: Form, logprob: float, notation: Notation
     ) -> Prediction:
         if self.config.data.reverse:
-            ur, sr, spelt = sr, ur, to_hangul(sr)
-        if self.scheme.script != "hangul":
-            return Prediction(word, " ".join(ur), " ".join(sr), logprob)
+            ur, sr, spelt = sr, ur, self.language.spell_surface(sr)
         return Prediction(
             word,
-            notations.write_underlying(spelt, ur, notation),
-            notations.write(sr, notation),
+            self.language.write_underlying(spelt, ur, notation),
+            self.language.write(sr, notation),
             logprob,
         )
 
@@ -178,14 +124,14 @@ class Model:
 
     def _parts(self, line: str, notation: Notation) -> list[phrases.Part]:
         """A line's words and what stands between them. Spaced segments are one word."""
-        script, whole = self.scheme.script, [phrases.Part(True, line)]
+        script, whole = self.language.script, [phrases.Part(True, line)]
         if line.isalpha() or notation != "hangul" or script == "segments":
             return whole
         text = clean(line)
         if "ipa" in script and (unwrap(text) != text or ipa.segments(text) == tuple(text.split())):
             return whole
-        symbols = "*-" if script == "hangul" else "".join(self.transducer.source.symbols)
-        parts = phrases.split(text, symbols, inner=script == "hangul")
+        marks = self.language.word_marks
+        parts = phrases.split(text, marks or "".join(self.transducer.source.symbols), bool(marks))
         return parts if parts[1:] else whole
 
     def nbest(
@@ -288,15 +234,19 @@ class Model:
         self.require_transducer()
         if split not in ("dev", "test") or not 1 <= beam <= MAX_BEAM:
             raise NunchiError(f"The split must be dev or test, and the beam from 1 to {MAX_BEAM}.")
-        pairs: list[Pair] = getattr(self.corpus, split)
+        pairs = list(getattr(self.corpus, split))
         if data is not None:
-            scheme, how = (
-                self._forward_scheme,
+            language, how = (
+                self._forward_language,
                 self.reading(columns or {}, skip_bad_rows=skip_bad_rows),
             )
-            found = read_pairs(data, scheme, how, known=self.sr_symbols)
+            found = read_pairs(data, language, how, known=self.sr_symbols)
             log.info("%s", found.understood)
-            pairs = reverse_pairs(found.pairs, scheme) if self.config.data.reverse else found.pairs
+            pairs = (
+                list(reverse_pairs(found.pairs, language))
+                if self.config.data.reverse
+                else found.pairs
+            )
             source, target = self.transducer.source, self.transducer.target
             strange = [p for p in pairs if not (source.knows(p.ur) and target.knows(p.sr))]
             if len(strange) > 0.9 * len(pairs):

@@ -232,7 +232,7 @@ def analyze(
     )
     _announce(models)
     design = Designer(models, checked).design(loaded, others, stimuli)
-    with cores.one_thread(), _bar("Analysing", len(MEASURES) * len(models)) as bar:
+    with cores.borrowed(), _bar("Analysing", len(MEASURES) * len(models)) as bar:
         results = [_measure(Experiment(each, design), bar) for each in models]
     provenance = _provenance(models, names, checked, stimuli)
     identity = identify(

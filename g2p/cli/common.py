@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from g2p.api.model import Model
 
 RUN_HELP = (
-    "a run folder, one seed's folder, bundled:default or bundled:cross-only "
+    "a run folder, one seed's folder, bundled:default, bundled:classic or bundled:cross-only "
     "(default: the newest finished run under runs/, else bundled:default)"
 )
 

@@ -91,7 +91,7 @@ def run(args: Namespace) -> None:
     if args.export:
         print(*export(corpus, args.export, args.parallel), sep="\n")
         return
-    found = describe(corpus, rules or shipped_rules(corpus.scheme))
+    found = describe(corpus, rules or shipped_rules(corpus.language))
     if args.json:
         print(json.dumps(found, ensure_ascii=False, indent=1))
     else:

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from g2p.corpus.invented import CAUSES, invent
+from g2p.phonology.korean.language import Korean
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,9 +31,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from g2p.corpus.export import pair_file
     from g2p.io.files import write_new
-    from g2p.phonology.scheme import Scheme
 
-    text = pair_file(invent(args.cause, args.targets, args.words, args.seed, args.noise), Scheme())
+    text = pair_file(invent(args.cause, args.targets, args.words, args.seed, args.noise), Korean())
     if args.out:
         write_new({args.out: text})
     else:

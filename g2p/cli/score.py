@@ -41,8 +41,8 @@ def _read_file(model: "Model", args: Namespace) -> list[tuple[str, str]]:
     table = PairTable(
         args.input, model.reading(chosen, notation=args.input_notation), model.sr_symbols
     )
-    table.require(model.scheme)
-    log.info("%s", table.describe(model.scheme))
+    table.require(model.language)
+    log.info("%s", table.describe(model.language))
     pairs, problems = [], []
     for row in table.rows:
         try:

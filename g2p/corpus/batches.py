@@ -1,13 +1,10 @@
 """Training batches, as a pure function of the seed and the epoch."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from g2p.corpus.pairs import Pair
+from g2p.corpus.arrays import Forms, Pairs
 from g2p.corpus.vocabulary import END, PAD, Vocabulary
-from g2p.phonology.segments import Form
 
 Indices = NDArray[np.int64]
 # The CPU library compiles and keeps a kernel for each shape, so long words come in few shapes.
@@ -21,11 +18,13 @@ _WINDOW = 4
 class Side:
     """The URs or the SRs of a corpus, end to end in one array."""
 
-    def __init__(self, forms: Sequence[Form], vocabulary: Vocabulary) -> None:
-        self.lengths = np.fromiter(map(len, forms), np.int64) + 1
+    def __init__(self, forms: Forms, vocabulary: Vocabulary) -> None:
+        self.lengths = forms.lengths + 1
         ends = self.lengths.cumsum()
         self.starts = ends - self.lengths
-        self.ids = np.insert(vocabulary.flat(forms), ends - np.arange(1, len(ends) + 1), END)
+        # A symbol may be listed although no form has it, and then the vocabulary lacks it.
+        ids = np.array([vocabulary.ids.get(symbol, PAD) for symbol in forms.symbols], np.int32)
+        self.ids = np.insert(ids[forms.ids], ends - np.arange(1, len(ends) + 1), END)
 
     def take(self, words: Indices) -> Indices:
         """[word, position], padded."""
@@ -39,9 +38,9 @@ class Side:
 class Examples:
     """Every pronunciation of every word, encoded."""
 
-    def __init__(self, pairs: Sequence[Pair], source: Vocabulary, target: Vocabulary) -> None:
-        self.source = Side([pair.ur for pair in pairs for _ in pair.accepted], source)
-        self.target = Side([sr for pair in pairs for sr in pair.accepted], target)
+    def __init__(self, pairs: Pairs, source: Vocabulary, target: Vocabulary) -> None:
+        pairs = pairs.one_by_one()
+        self.source, self.target = Side(pairs.urs, source), Side(pairs.srs, target)
 
     def __len__(self) -> int:
         return len(self.source.lengths)

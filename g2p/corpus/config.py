@@ -9,6 +9,8 @@ from pydantic import BeforeValidator, Field
 from g2p.errors import NunchiError
 from g2p.io.schema import Schema
 from g2p.phonology.korean.notations import Notation
+from g2p.phonology.language import Language, Script
+from g2p.phonology.languages import language_of
 
 LEXICON = "lexicon"
 
@@ -51,3 +53,7 @@ class DataConfig(Schema):
     unpaired_words: int = Field(default=0, ge=0)
     unpaired_surface: str | None = None
     unpaired_underlying: str | None = None
+
+    def language(self, script: Script = "hangul") -> Language:
+        """The language of words in this script, before any reversal."""
+        return language_of(script, self.coda_tokens, self.boundaries, self.stratum)

@@ -2,31 +2,38 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from g2p.corpus import lexicon, splits, views
+from g2p.corpus.arrays import Pair, Pairs
 from g2p.corpus.config import LEXICON, DataConfig
-from g2p.corpus.derived import has_lateral_site
-from g2p.corpus.pairs import Pair, PairFile, read_pairs
+from g2p.corpus.derived import LATERAL_SITE
+from g2p.corpus.pairs import PairFile, read_pairs
 from g2p.corpus.unpaired import read_lists
 from g2p.corpus.vocabulary import Vocabulary
 from g2p.errors import NunchiError
-from g2p.phonology.scheme import Scheme, Script, spelling
-from g2p.phonology.segments import Form, sounds
+from g2p.phonology.korean.language import Korean
+from g2p.phonology.language import Language
+from g2p.phonology.segments import Form
+
+_NONE = Pairs.of()
 
 
 @dataclass
 class Corpus:
-    scheme: Scheme
-    train: list[Pair]
-    dev: list[Pair]
-    test: list[Pair]
-    derived: list[Pair] = field(default_factory=list)  # Trained on, but not real words.
-    synthetic: list[Pair] = field(default_factory=list)  # The same, made by back-translation.
-    withheld: list[Pair] = field(default_factory=list)
-    unused: list[Pair] = field(default_factory=list)  # What data.max_words left out.
+    language: Language
+    train: Pairs
+    dev: Pairs
+    test: Pairs
+    derived: Pairs = _NONE  # Trained on, but not real words.
+    synthetic: Pairs = _NONE  # The same, made by back-translation.
+    withheld: Pairs = _NONE
+    unused: Pairs = _NONE  # What data.max_words left out.
     unpaired: dict[str, list[Form]] = field(default_factory=dict)  # `surface` and `underlying`.
     # What a run keeps: checksums of shipped tables, and the user's own pairs and lists.
     record: dict[str, Any] = field(default_factory=dict)
@@ -38,59 +45,59 @@ class Corpus:
         return hashlib.sha256(json.dumps(self.record, sort_keys=True).encode()).hexdigest()
 
     @property
-    def examples(self) -> list[Pair]:
+    def examples(self) -> Pairs:
         return self.train + self.derived + self.synthetic
+
+    def trained_on(self, urs: Sequence[Form]) -> list[bool]:
+        """For each UR, whether it is a training word's."""
+        shared = self.examples.urs.shared(urs)
+        return [ur in shared for ur in urs]
 
     def leaked(self) -> dict[str, int]:
         """How many dev and test words are also training words."""
-        trained = {pair.ur for pair in self.examples}
-        return {n: sum(pair.ur in trained for pair in getattr(self, n)) for n in ("dev", "test")}
+        is_trained = self.trained_on([*self.dev.urs, *self.test.urs])
+        return {"dev": sum(is_trained[: len(self.dev)]), "test": sum(is_trained[len(self.dev) :])}
 
     def vocabularies(self) -> tuple[Vocabulary, Vocabulary]:
         """The symbols of the source and of the target."""
-        urs = chain((pair.ur for pair in self.examples), self.unpaired.get("underlying", ()))
-        srs = chain(
-            (sr for pair in self.examples for sr in pair.accepted), self.unpaired.get("surface", ())
+        pairs = self.examples.one_by_one()
+        return self.sides or (
+            Vocabulary.of([tuple(pairs.urs.counts()), *self.unpaired.get("underlying", ())]),
+            Vocabulary.of([tuple(pairs.srs.counts()), *self.unpaired.get("surface", ())]),
         )
-        return self.sides or (Vocabulary.of(urs), Vocabulary.of(srs))
 
 
-def contains(ur: Form, environments: tuple[str, ...]) -> bool:
-    """Whether the UR holds one of these runs of segments, each written as in "l s"."""
-    text = f" {' '.join(sounds(ur))} "
-    return any(f" {' '.join(environment.split())} " in text for environment in environments)
+def contain(pairs: Pairs, environment: str) -> NDArray[np.bool_]:
+    """For each pair, whether its UR holds this run of segments, written as in "l s"."""
+    return pairs.urs.sounds().hold([{segment} for segment in environment.split()])
 
 
-def _divide(pairs: list[Pair], held_out: list[str]) -> dict[str, list[Pair]]:
-    parts: dict[str, list[Pair]] = {name: [] for name in ("train", *held_out)}
-    for pair, name in zip(pairs, splits.assign([p.word for p in pairs], held_out), strict=True):
-        parts[name].append(pair)
-    return parts
+def _divide(pairs: Pairs, held_out: list[str]) -> dict[str, Pairs]:
+    names = np.array(splits.assign(pairs.words.tolist(), held_out))
+    return {name: pairs.take(names == name) for name in ("train", *held_out)}
 
 
 def _withhold(corpus: Corpus, environment: str) -> None:
-    found = [pair for pair in corpus.train if contains(pair.ur, (environment,))]
-    if not found:
+    found = corpus.train.take(contain(corpus.train, environment))
+    if not (found and environment.strip()):
         raise NunchiError(
             f"data.withhold: no training word holds '{environment}'. "
             "Write segments of the UR with spaces between them, as in 'l s'."
         )
     corpus.withheld += found
-    for pairs in (corpus.train, corpus.dev, corpus.derived):
-        pairs[:] = [pair for pair in pairs if not contains(pair.ur, (environment,))]
+    corpus.train, corpus.dev, corpus.derived = (
+        pairs.take(~contain(pairs, environment))
+        for pairs in (corpus.train, corpus.dev, corpus.derived)
+    )
 
 
 def _unpaired(corpus: Corpus, count: int, lists: dict[str, list[Form]]) -> dict[str, list[Form]]:
     """The user's lists, or else the unused words, each of which gives its SR or its UR."""
-    drawn = {
-        "surface": [p.sr for p in corpus.unused[::2]],
-        "underlying": [p.ur for p in corpus.unused[1::2]],
-    }
-    held_out = corpus.dev + corpus.test + corpus.withheld
-    barred = {
-        "surface": {sr for p in held_out for sr in p.accepted},
-        "underlying": {p.ur for p in held_out},
-    }
+    drawn = {"surface": corpus.unused[::2].srs, "underlying": corpus.unused[1::2].urs}
+    if not (count or lists):
+        return {side: [] for side in drawn}
+    held_out = (corpus.dev + corpus.test + corpus.withheld).one_by_one()
+    barred = {"surface": set(held_out.srs), "underlying": set(held_out.urs)}
     return {
         side: [form for form in lists.get(side, forms) if form not in barred[side]][
             : None if side in lists else count
@@ -99,29 +106,40 @@ def _unpaired(corpus: Corpus, count: int, lists: dict[str, list[Form]]) -> dict[
     }
 
 
+def _from_lexicon(language: Korean, own: dict[str, Pairs], with_derived: bool) -> Corpus:
+    """With the user's own dev or test words, if they gave any, in place of the lexicon's."""
+    parts = dict(zip(splits.SPLITS, lexicon.read(LEXICON, language), strict=True)) | own
+    corpus = Corpus(language, parts["train"], parts["dev"], parts["test"])
+    if with_derived:
+        (derived,) = lexicon.read("derived", language)
+        corpus.derived = derived.take(~derived.urs.hold(LATERAL_SITE))
+    if held_out := {language.bare(word) for pairs in own.values() for word in pairs.words}:
+        corpus.train, corpus.derived = (
+            pairs.where(lambda word: language.bare(word) not in held_out)
+            for pairs in (corpus.train, corpus.derived)
+        )
+    return corpus
+
+
 def _assemble(
-    data: DataConfig, scheme: Scheme, own: dict[str, list[Pair]], lists: dict[str, list[Form]]
+    data: DataConfig, language: Language, own: dict[str, Pairs], lists: dict[str, list[Form]]
 ) -> Corpus:
-    """The user's own splits, with the lexicon's where they have none."""
-    tables = [] if "train" in own else [LEXICON, *["derived"] * data.derived_pairs]
-    parts = (_divide(lexicon.read(LEXICON, scheme), ["dev", "test"]) if tables else {}) | own
-    corpus = Corpus(scheme, list(parts["train"]), list(parts["dev"]), list(parts["test"]))
-    if "derived" in tables:
-        corpus.derived = [p for p in lexicon.read("derived", scheme) if not has_lateral_site(p.ur)]
-    if tables and own:
-        held_out = {spelling(pair.word) for pairs in own.values() for pair in pairs}
-        corpus.train = [pair for pair in corpus.train if spelling(pair.word) not in held_out]
-        corpus.derived = [pair for pair in corpus.derived if pair.word not in held_out]
+    if "train" in own:
+        tables, corpus = [], Corpus(language, own["train"], own["dev"], own["test"])
+    else:
+        assert isinstance(language, Korean)  # Only a training file sets another script.
+        tables = [LEXICON, "derived"] if data.derived_pairs else [LEXICON]
+        corpus = _from_lexicon(language, own, data.derived_pairs)
     for environment in data.withhold:
         _withhold(corpus, environment)
     if data.max_words is not None and data.max_words < len(corpus.train):
-        share = data.max_words / len(corpus.train)
-        shuffled = sorted(corpus.train, key=lambda pair: splits.position("/" + pair.word))
-        corpus.train, corpus.unused = shuffled[: data.max_words], shuffled[data.max_words :]
-        corpus.derived = [pair for pair in corpus.derived if splits.position(pair.word) < share]
+        share, words = data.max_words / len(corpus.train), corpus.train.words
+        order = np.argsort([splits.position("/" + word) for word in words], kind="stable")
+        corpus.train, corpus.unused = map(corpus.train.take, np.split(order, [data.max_words]))
+        corpus.derived = corpus.derived.where(lambda word: splits.position(word) < share)
     corpus.unpaired = _unpaired(corpus, data.unpaired_words, lists)
     corpus.record = {
-        "script": scheme.script,
+        "script": language.script,
         "shipped": {name: lexicon.checksum(name) for name in tables},
         "pairs": {
             name: [[p.word, *map(" ".join, p.accepted)] for p in pairs]
@@ -136,8 +154,8 @@ def _as_configured(corpus: Corpus, data: DataConfig, forms_only: bool) -> Corpus
     """Reversed where the config says so, and with `forms_only` as a language model's."""
     if data.reverse:
         for name in (*splits.SPLITS, "derived"):
-            setattr(corpus, name, views.reverse_pairs(getattr(corpus, name), corpus.scheme))
-        corpus.scheme = views.reverse_scheme(corpus.scheme)
+            setattr(corpus, name, views.reverse_pairs(getattr(corpus, name), corpus.language))
+        corpus.language = corpus.language.reversed()
         corpus.unpaired = {
             "surface": corpus.unpaired["underlying"],
             "underlying": corpus.unpaired["surface"],
@@ -145,39 +163,28 @@ def _as_configured(corpus: Corpus, data: DataConfig, forms_only: bool) -> Corpus
     if forms_only:
         corpus.sides = (corpus.vocabularies()[1],) * 2
         for name in splits.SPLITS:
-            setattr(corpus, name, views.as_language([pair.sr for pair in getattr(corpus, name)]))
-        corpus.train, corpus.derived = (
-            corpus.train + views.as_language(corpus.unpaired["surface"]),
-            [],
-        )
+            setattr(corpus, name, views.as_forms(getattr(corpus, name).srs))
+        corpus.train += views.as_forms(corpus.unpaired["surface"])
+        corpus.derived = _NONE
     return corpus
-
-
-def _scheme(data: DataConfig, script: Script) -> Scheme:
-    return Scheme(script, data.coda_tokens, data.boundaries, data.stratum)
 
 
 def build_corpus(data: DataConfig, forms_only: bool = False) -> Corpus:
     """Read the files that the config names, and split what they leave unsplit."""
     files = dict[str, PairFile]()
-    scheme = _scheme(data, "hangul")
+    language = data.language()
     for name in splits.SPLITS:
         if (path := getattr(data, name)) not in (None, LEXICON):
             trained = files["train"].pairs if "train" in files else ()
             known = None if name == "train" else {s for pair in trained for s in pair.sr}
-            files[name] = read_pairs(path, scheme, data, known=known)
-            scheme = files[name].scheme
-    own = {name: found.pairs for name, found in files.items()}
+            files[name] = read_pairs(path, language, data, known=known)
+            language = files[name].language
+    own = {name: Pairs.of(found.pairs) for name, found in files.items()}
     if "train" in own:
         own |= _divide(own["train"], [name for name in ("dev", "test") if name not in own])
-    corpus = _assemble(data, scheme, own, read_lists(data, scheme))
+    corpus = _assemble(data, language, own, read_lists(data, language))
     corpus.files = list(files.values())
     return _as_configured(corpus, data, forms_only)
-
-
-def forward_scheme(data: DataConfig, record: dict[str, Any]) -> Scheme:
-    """How the recorded words are read, before any reversal."""
-    return _scheme(data, record["script"])
 
 
 def restore_corpus(data: DataConfig, record: dict[str, Any], forms_only: bool = False) -> Corpus:
@@ -185,18 +192,18 @@ def restore_corpus(data: DataConfig, record: dict[str, Any], forms_only: bool = 
     for name, checksum in record["shipped"].items():
         if lexicon.checksum(name) != checksum:
             raise NunchiError(f"The shipped {name} is not the one this run used. Reinstall Nunchi.")
-    scheme = forward_scheme(data, record)
+    language = data.language(record["script"])
     own = {
-        name: [
+        name: Pairs.of(
             Pair(
                 word,
-                scheme.underlying(word),
+                language.underlying(word),
                 tuple(sr.split()),
                 tuple(tuple(v.split()) for v in more),
             )
             for word, sr, *more in rows
-        ]
+        )
         for name, rows in record["pairs"].items()
     }
     lists = {side: list(map(tuple, forms)) for side, forms in record["unpaired"].items()}
-    return _as_configured(_assemble(data, scheme, own, lists), data, forms_only)
+    return _as_configured(_assemble(data, language, own, lists), data, forms_only)

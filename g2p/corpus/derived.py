@@ -6,22 +6,24 @@ Headwords hardly ever show a cluster before a nasal, or run to twenty syllables.
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from g2p.phonology.korean import standard
 from g2p.phonology.korean.hangul import CODAS, ONSETS, compose, decompose, to_hangul
-from g2p.phonology.scheme import flatten
+from g2p.phonology.korean.language import Korean
 from g2p.phonology.segments import Form
 
 _STABLE = ((), ("k",), ("n",), ("l",), ("m",), ("p",), ("ŋ",))
 _TELLING = "이이이은을에어아으여히는다"  # The endings that a single coda's fate shows before.
 _COMMON = 50  # Occurrences in the lexicon.
 _IRREGULAR = "의"  # Its pronunciation depends on the word.
+# A coda /l/ before a lax obstruent that is not a coda, as far as the tokens show.
+LATERAL_SITE = (("l", "l."), standard.TENSE)
 
 
 def regular(word: str) -> str:
     """The regular pronunciation, in Hangul."""
-    return to_hangul(flatten(standard.pronounce(word)))
+    return to_hangul(Korean().regular(word))
 
 
 class Inventor:
@@ -88,8 +90,3 @@ class Inventor:
 
     def long_word(self, syllables: int) -> str:
         return self._extend(self._draw(1)[0], 0, syllables - 1)
-
-
-def has_lateral_site(ur: Form) -> bool:
-    """Whether a coda /l/ meets a lax obstruent that is not a coda, as far as the tokens show."""
-    return any(a in ("l", "l.") and b in standard.TENSE for a, b in pairwise(ur))

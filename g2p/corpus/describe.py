@@ -20,7 +20,7 @@ def announce(corpus: Corpus) -> None:
     """Say what was understood, so that a misread file shows before anything rests on it."""
     for file in corpus.files:
         log.info("%s", file.understood)
-    lines = [f"The first training words, {DESCRIPTIONS[corpus.scheme.script]}:"]
+    lines = [f"The first training words, {DESCRIPTIONS[corpus.language.script]}:"]
     for pair in corpus.train[:3]:
         srs = " / ".join(map(" ".join, pair.accepted))
         lines.append(f"  {pair.word}: {' '.join(map(plain, pair.ur))} → {srs}")
@@ -38,24 +38,22 @@ def describe(corpus: Corpus, rules: Iterable[Rule]) -> dict[str, Any]:
     """Rates run from 0 to 1, and count the training words."""
     parts = {name: getattr(corpus, name) for name in SPLITS}
     everything = list(chain.from_iterable(parts.values()))
-    urs = {name: {pair.ur for pair in pairs} for name, pairs in parts.items()}
+    urs = {name: set(pairs.urs) for name, pairs in parts.items()}
     outputs: dict[Form, list[Form]] = defaultdict(list)
     for pair in everything:
         outputs[pair.ur] += pair.accepted
     conflicts = [pair.word for pair in everything if len(set(outputs[pair.ur])) > 1]
-    source = Counter(chain.from_iterable(pair.ur for pair in corpus.train))
+    source = Counter(corpus.train.urs.counts())
     rates = {}
     for rule in rules:
-        applied = [
-            rule.applied(site, corpus.train[index].ur, corpus.train[index].sr)
-            for index, site in find_sites(corpus.train, corpus.scheme, rule)
-        ]
+        sites = find_sites(corpus.train, corpus.language, rule)
+        applied = [rule.applied(site, pair.ur, pair.sr) for pair, site in sites]
         rates[rule.name] = {
             "sites": len(applied),
             "rate": sum(applied) / len(applied) if applied else None,
         }
     return {
-        "script": corpus.scheme.script,
+        "script": corpus.language.script,
         "words": {name: len(pairs) for name, pairs in parts.items()},
         "derived": len(corpus.derived),
         "withheld": len(corpus.withheld),
@@ -67,9 +65,7 @@ def describe(corpus: Corpus, rules: Iterable[Rule]) -> dict[str, Any]:
         "conflict_examples": conflicts[:5],
         "overlap": {f"{a}/{b}": len(urs[a] & urs[b]) for a, b in combinations(SPLITS, 2)},
         "source_inventory": dict(source.most_common()),
-        "target_inventory": dict(
-            Counter(chain.from_iterable(p.sr for p in corpus.train)).most_common()
-        ),
+        "target_inventory": dict(Counter(corpus.train.srs.counts()).most_common()),
         "unseen_symbols": sorted({s for ur in urs["dev"] | urs["test"] for s in ur} - set(source)),
         "rules": rates,
     }

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from g2p.corpus.arrays import Pair
 from g2p.corpus.corpus import Corpus
-from g2p.corpus.pairs import Pair
-from g2p.corpus.views import spell_surface
 from g2p.io.files import write_new
 from g2p.io.tidy import BOM, delimited
-from g2p.phonology.scheme import Scheme
+from g2p.phonology.language import Language
 
 
-def pair_file(pairs: Sequence[Pair], scheme: Scheme) -> str:
+def pair_file(pairs: Sequence[Pair], language: Language) -> str:
     """TSV that reads back as the same pairs."""
-    rows = [(pair.word, spell_surface(sr, scheme)) for pair in pairs for sr in pair.accepted]
+    rows = [(pair.word, language.spell_surface(sr)) for pair in pairs for sr in pair.accepted]
     return BOM + delimited([("word", "pronunciation"), *rows], "\t")
 
 
@@ -22,7 +21,7 @@ def export(corpus: Corpus, folder: Path, parallel: bool) -> list[Path]:
     files = {}
     for name, pairs in (("train", corpus.examples), ("dev", corpus.dev), ("test", corpus.test)):
         if not parallel:
-            files[folder / f"{name}.tsv"] = pair_file(pairs, corpus.scheme)
+            files[folder / f"{name}.tsv"] = pair_file(pairs, corpus.language)
             continue
         # A space within a word would vanish between the spaces that part its symbols.
         urs = (

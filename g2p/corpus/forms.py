@@ -11,7 +11,7 @@ from g2p.phonology import ipa
 from g2p.phonology.korean import notations
 from g2p.phonology.korean.hangul import to_segments
 from g2p.phonology.korean.notations import Notation
-from g2p.phonology.scheme import Script, check_length
+from g2p.phonology.language import Script, check_length
 from g2p.phonology.segments import BOUNDARY, Form
 
 Cut = Literal["hangul", "spaced", "dotted", "ipa", "tied-ipa", "cldf"]

@@ -7,12 +7,13 @@ import random
 from collections.abc import Callable, Sequence
 from itertools import product
 
-from g2p.corpus.pairs import Pair
+from g2p.corpus.arrays import Pair
 from g2p.errors import NunchiError
 from g2p.phonology.features import has
 from g2p.phonology.korean import standard
-from g2p.phonology.korean.hangul import Syllable, compose
-from g2p.phonology.scheme import Scheme, flatten
+from g2p.phonology.korean.hangul import compose
+from g2p.phonology.korean.language import Korean
+from g2p.phonology.segments import Syllable, flatten
 
 _ONSETS = ["", "p", "t", "k", "s", "tɕ", "m", "n", "h"]
 _VOWELS = ["a", "ʌ", "e", "o", "i", "u", "ɯ"]
@@ -41,7 +42,7 @@ def invent(
         raise NunchiError(f"The targets must be among: {' '.join(standard.TENSE)}.")
     if not (1 <= words <= MAX_WORDS and 0 <= noise <= 1):
         raise NunchiError(f"Ask for 1 to {MAX_WORDS:,} words, and a noise from 0 to 1.")
-    draw, scheme = random.Random(seed), Scheme()
+    draw, language = random.Random(seed), Korean()
     shapes = list(product(_ONSETS, _VOWELS, _CODAS))
     inventory: list[Syllable] = [(tuple(o.split()), (v,), tuple(c.split())) for o, v, c in shapes]
     weights = [_CODAS[coda] for _, _, coda in shapes]
@@ -55,5 +56,5 @@ def invent(
             is_site = syllables[site - 1][2] == ("l",) and onset in targets
             if is_site and CAUSES[cause](syllables, site) != (draw.random() < noise):
                 spoken[site] = ((standard.TENSE[onset],), *spoken[site][1:])
-        pairs[word] = Pair(word, scheme.underlying(word), flatten(spoken))
+        pairs[word] = Pair(word, language.underlying(word), flatten(spoken))
     return list(pairs.values())

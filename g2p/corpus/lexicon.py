@@ -2,25 +2,65 @@
 
 import hashlib
 import lzma
-from collections.abc import Iterator
+from functools import cache
 
-from g2p.corpus.pairs import Pair
+import numpy as np
+
+from g2p.corpus import splits
+from g2p.corpus.arrays import Forms, Pairs
 from g2p.io import shipped
-from g2p.phonology.korean.hangul import to_segments
-from g2p.phonology.scheme import Scheme, spelling
+from g2p.phonology.korean.language import Korean
+
+# For each word of the lexicon, one byte: the index of its split. To work that out takes a second.
+SPLITS_FILE = shipped.DATA / "lexicon-splits.xz"
 
 
 def checksum(name: str) -> str:
     return hashlib.sha256((shipped.DATA / f"{name}.tsv.xz").read_bytes()).hexdigest()
 
 
-def rows(name: str) -> Iterator[tuple[str, str]]:
-    """Each word, with its boundary and stratum marks, and its pronunciation in Hangul."""
+def split_numbers(words: list[str]) -> bytes:
+    return bytes(map(splits.SPLITS.index, splits.assign(words)))
+
+
+def columns(name: str) -> tuple[list[str], list[str]]:
+    """The words, with their boundary and stratum marks, and their pronunciations in Hangul.
+
+    A word that is pronounced as it is spelt stands for its own pronunciation, marks and all.
+    """
     text = lzma.decompress((shipped.DATA / f"{name}.tsv.xz").read_bytes()).decode()
-    for line in text.splitlines()[1:]:
-        word, spoken, sino_korean = line.split("\t")
-        yield "*" * (sino_korean == "1") + word, spelling(word) if spoken == "=" else spoken
+    cells = text.split()[3:]
+    words = [
+        "*" + word if sino_korean == "1" else word
+        for word, sino_korean in zip(cells[::3], cells[2::3], strict=True)
+    ]
+    return words, [w if said == "=" else said for w, said in zip(words, cells[1::3], strict=True)]
 
 
-def read(name: str, scheme: Scheme) -> list[Pair]:
-    return [Pair(word, scheme.underlying(word), to_segments(spoken)) for word, spoken in rows(name)]
+@cache
+def _table(name: str) -> tuple[Pairs, ...]:
+    """Split by split, with the characters of the spelling in place of URs."""
+    words, spoken = columns(name)
+    no_variants = np.empty(len(words), object)
+    no_variants.fill(())
+    spelt, said = Forms.of_characters(words), Forms.of_characters(spoken)
+    pairs = Pairs(np.array(words, object), spelt, said, no_variants)
+    if name != "lexicon":
+        return (pairs,)
+    numbers = np.frombuffer(lzma.decompress(SPLITS_FILE.read_bytes()), np.uint8)
+    return tuple(pairs.take(numbers == number) for number in range(len(splits.SPLITS)))
+
+
+@cache
+def read(name: str, language: Korean) -> tuple[Pairs, ...]:
+    """The lexicon's three splits, or all the pairs of another table. A process reads each once."""
+    surface = Korean(codas=False)
+    return tuple(
+        Pairs(
+            part.words,
+            part.urs.rewrite(language.segments),
+            part.srs.rewrite(surface.segments),
+            part.variants,
+        )
+        for part in _table(name)
+    )

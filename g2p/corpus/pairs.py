@@ -3,12 +3,13 @@
 import logging
 import re
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from g2p.corpus import forms
+from g2p.corpus.arrays import Pair
 from g2p.errors import NunchiError
 from g2p.io.cells import Sheet, clean, is_number
 from g2p.io.files import open_text
@@ -28,7 +29,7 @@ from g2p.io.tables import (
 )
 from g2p.phonology import ipa
 from g2p.phonology.korean import notations
-from g2p.phonology.scheme import Scheme
+from g2p.phonology.language import Language, Script
 from g2p.phonology.segments import Form
 
 if TYPE_CHECKING:
@@ -46,21 +47,10 @@ _LISTS = ("surface", "underlying")  # In data.columns, these are the unpaired li
 _NEEDED = ("word", "pronunciation")
 
 
-class Pair(NamedTuple):
-    word: str
-    ur: Form
-    sr: Form
-    variants: tuple[Form, ...] = ()  # Further pronunciations, each as right as `sr`.
-
-    @property
-    def accepted(self) -> tuple[Form, ...]:
-        return (self.sr, *self.variants)
-
-
 @dataclass
 class PairFile:
     path: str
-    scheme: Scheme
+    language: Language
     understood: str = ""  # Which columns were read, and how they were cut.
     pairs: list[Pair] = field(default_factory=list)
     problems: list[tuple[int, str]] = field(default_factory=list)
@@ -150,7 +140,7 @@ class PairTable:
             self.cut = forms.pronunciation_cut(cells, data.cut_pronunciations)
         word_key, key = (header_key(table.title(table.where[name])) for name in _NEEDED)
         self.cut = "cldf" if (key, self.cut) == ("segments", "spaced") else self.cut
-        self.script = Scheme().script
+        self.script: Script = "hangul"
         if self.cut != "hangul":
             count = str.split if self.cut in ("spaced", "cldf") else ipa.segments
             lengths = [len(count((forms.variants(cell) or [""])[0])) for cell in cells]
@@ -191,16 +181,14 @@ class PairTable:
             cell = base
         return forms.unwrap(cell) if self.is_wrapped else cell
 
-    def require(self, scheme: Scheme) -> None:
+    def require(self, language: Language) -> None:
         """Refuse a file of another kind than a model's, or than its training file."""
         kinds = {"hangul": "Hangul pairs", "segments": "spaced symbols and their pronunciations"}
         own, other = (
-            kinds.get(s, "spellings and their phones") for s in (self.script, scheme.script)
+            kinds.get(s, "spellings and their phones") for s in (self.script, language.script)
         )
         if own != other:
-            hint = " For Korean in another notation, give that notation." * (
-                scheme.script == "hangul"
-            )
+            hint = " For Korean in another notation, give that notation." * (language.has_notations)
             raise NunchiError(f"{self.path} holds {own}, but the model is one of {other}.{hint}")
 
     def read(self, row: Row) -> tuple[str, list[Form]]:
@@ -235,9 +223,9 @@ class PairTable:
             return "has no spaces between its phones, as the others do"
         return None
 
-    def describe(self, scheme: Scheme) -> str:
+    def describe(self, language: Language) -> str:
         how = {
-            "word": forms.DESCRIPTIONS[scheme.script],
+            "word": forms.DESCRIPTIONS[language.script],
             "pronunciation": forms.DESCRIPTIONS[self.cut],
             "frequency": "though every word counts once",
         }
@@ -253,23 +241,23 @@ def _entries(table: PairTable, found: PairFile) -> Iterator[tuple[str, Form, lis
                 word = notations.read(word, table.notation)
                 if row.cells.get("sino_korean", "").casefold() in ("1", "true", "yes"):
                     word = "*" + word.removeprefix("*")
-                yield word, found.scheme.underlying(word), pronunciations
+                yield word, found.language.underlying(word), pronunciations
         except NunchiError as error:
             found.problems.append((row.line, str(error)))
 
 
 def read_pairs(
-    path: str | Path, scheme: Scheme, data: "DataConfig", *, known: Container[str] | None = None
+    path: str | Path, language: Language, data: "DataConfig", *, known: Container[str] | None = None
 ) -> PairFile:
     """Read a table, or parallel files given as `SOURCE,TARGET`. Rows of one word are merged.
 
-    A training file decides the scheme's script. Any other must fit it, and the `known` SR symbols.
+    A training file decides the script. Any other must fit it, and the `known` SR symbols.
     In any other notation than Hangul, both columns are Korean.
     """
     table = PairTable(path, data, known or ())
-    scheme = replace(scheme, script=table.script) if known is None else scheme
-    table.require(scheme)
-    found, pairs = PairFile(str(path), scheme, table.describe(scheme)), dict[str, Pair]()
+    language = data.language(table.script) if known is None else language
+    table.require(language)
+    found, pairs = PairFile(str(path), language, table.describe(language)), dict[str, Pair]()
     for word, ur, pronunciations in _entries(table, found):
         earlier = pairs[word].accepted if word in pairs else ()
         found.duplicates += set(pronunciations) <= set(earlier)

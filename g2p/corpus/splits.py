@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 
-from g2p.phonology.scheme import spelling
+from g2p.phonology.korean.hangul import spelling
 
 SPLITS = ("train", "dev", "test")
 _SUFFIX = re.compile("(.+?)(?:하다|되다|시키다|스럽다|거리다|대다|롭다)|(..+?)(?:이다|히|적)")

@@ -10,7 +10,7 @@ from g2p.corpus.forms import pronunciation_cut, read_pronunciations
 from g2p.errors import NunchiError
 from g2p.io.tables import MISSING, PRONUNCIATION, WORD, Chosen, Table, describe_problems, read_list
 from g2p.phonology.korean import notations
-from g2p.phonology.scheme import Scheme
+from g2p.phonology.language import Language
 from g2p.phonology.segments import Form
 
 log = logging.getLogger(__name__)
@@ -38,18 +38,17 @@ def _read(table: Table, forms: Callable[[str], list[Form]]) -> list[Form]:
     return list(dict.fromkeys(chain.from_iterable(found)))
 
 
-def read_lists(config: DataConfig, scheme: Scheme) -> dict[str, list[Form]]:
+def read_lists(config: DataConfig, language: Language) -> dict[str, list[Form]]:
     """The user's own lists, by side."""
     lists, notation = {}, config.notation
     if config.unpaired_surface:
         table = _table(config.unpaired_surface, "surface", SURFACE_HEADERS, config.columns)
         cells = [row.cells["surface"] for row in table]
-        is_korean = scheme.script == "hangul"
-        cut = "hangul" if is_korean else pronunciation_cut(cells, given=config.cut_pronunciations)
+        cut = language.pronunciation_script or pronunciation_cut(cells, config.cut_pronunciations)
         lists["surface"] = _read(table, partial(read_pronunciations, cut=cut, notation=notation))
     if config.unpaired_underlying:
         table = _table(config.unpaired_underlying, "underlying", WORD, config.columns)
         lists["underlying"] = _read(
-            table, lambda cell: [scheme.underlying(notations.read(cell, notation))]
+            table, lambda cell: [language.underlying(notations.read(cell, notation))]
         )
     return lists

@@ -49,12 +49,10 @@ class Vocabulary:
         """[word, position], each form followed by END and then by padding."""
         lengths = np.fromiter(map(len, forms), np.int64, len(forms))
         ids = np.full((len(forms), lengths.max() + 1), PAD)
-        ids[np.arange(ids.shape[1]) < lengths[:, None]] = self.flat(forms)
+        numbers = map(self.ids.__getitem__, chain.from_iterable(forms))
+        ids[np.arange(ids.shape[1]) < lengths[:, None]] = np.fromiter(numbers, np.int64)
         ids[np.arange(len(forms)), lengths] = END
         return ids
-
-    def flat(self, forms: Iterable[Form]) -> NDArray[np.int32]:
-        return np.fromiter(map(self.ids.__getitem__, chain.from_iterable(forms)), np.int32)
 
     def decode(self, ids: NDArray[np.int64]) -> list[Form]:
         """The form in each row, without its special symbols."""

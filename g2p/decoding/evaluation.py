@@ -7,12 +7,12 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
+from g2p.corpus.arrays import Pair, Pairs
 from g2p.corpus.corpus import Corpus
-from g2p.corpus.pairs import Pair
 from g2p.corpus.sites import find_sites
+from g2p.phonology.language import Language
 from g2p.phonology.processes import processes
 from g2p.phonology.rules import Rule, shipped_rules
-from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import Form, sounds, without_length
 
 LONG = 7  # Words of this many syllables or more are counted together.
@@ -53,15 +53,16 @@ def error_rates(pairs: Sequence[Pair], predictions: Sequence[Form]) -> dict[str,
 
 
 def site_accuracy(
-    pairs: Sequence[Pair], predictions: Sequence[Form], scheme: Scheme, rules: Iterable[Rule]
+    pairs: Sequence[Pair], predictions: Sequence[Form], language: Language, rules: Iterable[Rule]
 ) -> dict[str, dict[str, Any]]:
     """For each rule, how often the target at its sites comes out as in the dictionary."""
-    table = {}
+    table, arrays = {}, Pairs.of(pairs)
+    predicted = dict(zip(pairs, predictions, strict=True))
     for rule in rules:
         right = [
-            site.surface(pairs[index].ur, predictions[index])
-            in [site.surface(pairs[index].ur, gold) for gold in pairs[index].accepted]
-            for index, site in find_sites(pairs, scheme, rule)
+            site.surface(pair.ur, predicted[pair])
+            in [site.surface(pair.ur, gold) for gold in pair.accepted]
+            for pair, site in find_sites(arrays, language, rule)
         ]
         if right:
             table[rule.name] = {
@@ -72,11 +73,13 @@ def site_accuracy(
     return table
 
 
-def by_length(pairs: Sequence[Pair], predictions: Sequence[Form], scheme: Scheme) -> dict[str, Any]:
+def by_length(
+    pairs: Sequence[Pair], predictions: Sequence[Form], language: Language
+) -> dict[str, Any]:
     """Word error by the number of syllables."""
     groups = defaultdict(list)
     for pair, sr in zip(pairs, predictions, strict=True):
-        groups[min(len(scheme.syllables(pair.word)), LONG)].append(sr not in pair.accepted)
+        groups[min(len(language.syllables(pair.word)), LONG)].append(sr not in pair.accepted)
     return {f"{n}{'+' * (n == LONG)}": _word_errors(groups[n]) for n in sorted(groups)}
 
 
@@ -103,12 +106,11 @@ def _differences(gold: Form, sr: Form) -> str:
 
 def breakdown(pairs: Sequence[Pair], predictions: Sequence[Form], corpus: Corpus) -> dict[str, Any]:
     """Everything that `nunchi evaluate` reports."""
-    trained = {pair.ur for pair in corpus.examples}
     return error_rates(pairs, predictions) | {
-        "in_training": sum(pair.ur in trained for pair in pairs),
+        "in_training": sum(corpus.trained_on([pair.ur for pair in pairs])),
         "by_process": by_process(pairs, predictions),
-        "by_length": by_length(pairs, predictions, corpus.scheme),
-        "sites": site_accuracy(pairs, predictions, corpus.scheme, shipped_rules(corpus.scheme)),
+        "by_length": by_length(pairs, predictions, corpus.language),
+        "sites": site_accuracy(pairs, predictions, corpus.language, shipped_rules(corpus.language)),
         "errors": [
             {
                 "word": pair.word,

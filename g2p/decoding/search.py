@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from g2p.corpus.vocabulary import END, PAD, START
-from g2p.networks.linear import round_up
+from g2p.networks.kernels import round_up
 from g2p.networks.network import Network
 
 
@@ -45,7 +45,7 @@ class _Decoder:
         self.limits = self.limits[rows]
 
 
-def _staying(done: Tensor) -> Tensor | None:
+def _rows_to_keep(done: Tensor) -> Tensor | None:
     """Dropping words copies the caches, so this is None until a smaller round batch will do."""
     remaining = round_up(len(done) - int(done.sum()))
     return done.argsort(stable=True)[:remaining] if remaining < len(done) else None
@@ -65,7 +65,7 @@ def greedy_search(networks: Sequence[Network], source: Tensor) -> tuple[Found, T
         rival = options.scatter_(1, last, -torch.inf).amax(1, keepdim=True)
         steps.append((words * decoder.limit + step, last, chosen, rival))
         ended |= last == END
-        if (stay := _staying(ended[:, 0])) is not None:
+        if (stay := _rows_to_keep(ended[:, 0])) is not None:
             if not len(stay):
                 break
             words, last, ended = words[stay], last[stay], ended[stay]
@@ -102,7 +102,7 @@ def beam_search(networks: Sequence[Network], source: Tensor, beam: int, best: in
         ids = torch.cat([ids.flatten(0, 1)[rows], symbol[..., None]], -1)
         ended = (symbol == END) | scores.isinf()
         done = ended[:, :best].all(1)  # Scores only fall, so nothing can overtake these.
-        if (stay := _staying(done)) is not None:
+        if (stay := _rows_to_keep(done)) is not None:
             kept = min(best, scores.shape[1])
             found.ids[words[done], :kept, : step + 1] = ids[done, :kept, 1:]
             found.scores[words[done], :kept] = scores[done, :kept]

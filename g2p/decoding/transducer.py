@@ -1,6 +1,5 @@
 """Networks with their vocabularies: forms in, forms out."""
 
-from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
@@ -9,9 +8,9 @@ import torch
 from torch import Tensor
 
 from g2p.corpus.vocabulary import PAD, Vocabulary
+from g2p.decoding.batching import by_length
 from g2p.decoding.search import mix, search
-from g2p.networks import cores
-from g2p.networks.linear import ROUND, round_up
+from g2p.networks import cores, kernels
 from g2p.networks.network import Network
 from g2p.networks.probe import Probe
 from g2p.phonology.segments import Form
@@ -32,7 +31,7 @@ class Transducer:
     networks: Sequence[Network]
     source: Vocabulary
     target: Vocabulary
-    frugal: bool = False  # Smaller batches: slower, in less memory.
+    saves_memory: bool = False  # Smaller batches and fewer compiled kernels, which is slower.
 
     @property
     def device(self) -> torch.device:
@@ -51,21 +50,16 @@ class Transducer:
     def _batched(
         self, urs: Sequence[Form], task: Callable[[list[int]], list[R]], rows: int = 1
     ) -> list[R]:
-        """Run `task` on batches of indices, each filled up to a round size with its last word."""
-        order, batches = sorted(range(len(urs)), key=lambda index: -len(urs[index])), []
-        lengths, start = [-len(urs[index]) for index in order], 0
-        tokens = _TOKENS[self.device.type] // (4 if self.frugal else 1)
-        while start < len(order):
-            longest = -lengths[start]
-            size = round_up(max(1, tokens // ((longest + 1) * rows)))
-            # Much shorter words would be mostly padding, unless they are too few to matter.
-            alike = max(bisect(lengths, -(longest * 3 // 4)), start + ROUND)
-            batch = order[start : min(start + size, alike)]
-            batches.append(batch + batch[-1:] * (round_up(len(batch)) - len(batch)))
-            start += len(batch)
-        batches.sort(key=lambda batch: -len(batch) * len(urs[batch[0]]))  # Cores end together.
+        """Run `task` on batches of indices. Each word takes so many rows."""
+        tokens = _TOKENS[self.device.type] // (4 if self.saves_memory else 1)
+        batches = by_length(list(map(len, urs)), tokens // rows)
         results: dict[int, R] = {}
-        done = cores.spread(torch.inference_mode()(task), batches, self.device)
+
+        def run(batch: list[int]) -> list[R]:
+            with torch.inference_mode(), kernels.tuned(self.device, not self.saves_memory):
+                return task(batch)
+
+        done = cores.spread(run, batches, self.device)
         for batch, batch_results in zip(batches, done, strict=True):
             results.update(zip(batch, batch_results, strict=True))
         return [results[index] for index in range(len(urs))]

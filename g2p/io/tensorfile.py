@@ -1,6 +1,6 @@
 """Tensors on disk, as safetensors: loading them never runs code."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -47,10 +47,12 @@ def read_notes(path: Path) -> dict[str, str]:
         return file.metadata() or {}
 
 
-def read_tensors(path: Path, like: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """The tensors, which must have the names and shapes of `like`."""
+def read_tensors(
+    path: Path, like: Mapping[str, Tensor], rename: Callable[[str], str] = str
+) -> dict[str, Tensor]:
+    """The tensors, which once renamed must have the names and shapes of `like`."""
     with _opened(path) as file:
-        tensors = {name: file.get_tensor(name) for name in list(file.keys())}
+        tensors = {rename(name): file.get_tensor(name) for name in list(file.keys())}
     if {name: x.shape for name, x in tensors.items()} != {
         name: x.shape for name, x in like.items()
     }:

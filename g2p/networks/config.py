@@ -14,6 +14,7 @@ class ModelConfig(Schema):
     unpaired: Literal[
         "none", "shallow-fusion", "deep-fusion", "cold-fusion", "pretraining", "back-translation"
     ] = "none"
+    positions: Literal["relative", "absolute"] = "relative"
     encoder_layers: int = Field(default=2, ge=1, le=48)
     decoder_layers: int = Field(default=2, ge=1, le=48)
     width: int = Field(default=64, ge=2, le=4096)
@@ -32,6 +33,8 @@ class ModelConfig(Schema):
         )
         if self.kind != "transformer" and (closed or self.unpaired == "pretraining"):
             raise ValueError("closed routes and pretraining need the kind 'transformer'")
+        if self.positions == "absolute" and self.kind not in ("transformer", "language-model"):
+            raise ValueError("absolute positions need the kind 'transformer' or 'language-model'")
         if self.ngrams and (closed or self.kind != "transformer" or self.unpaired != "none"):
             raise ValueError(
                 "ngrams need a transformer with no closed route and 'unpaired: none'. "

@@ -4,40 +4,65 @@ These models are too small for torch's threads, which meet after every operation
 another program takes a core. Each core gets a whole task on one thread instead.
 """
 
-import ctypes
-import platform
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import torch
 
 T = TypeVar("T")
 R = TypeVar("R")
-# M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD. Left alone, glibc hands each batch's memory
-# back to the system, and every page must be faulted in again.
-_MALLOC = {-1: 128 << 20, -2: 64 << 20, -3: 30 << 20}
 
 
-@cache
+class _Team(NamedTuple):
+    size: int  # The thread that made it is one of them.
+    pool: ThreadPoolExecutor
+
+
+class _Thread(threading.local):
+    team: _Team | None = None
+
+
+_thread = _Thread()
+
+
 def count() -> int:
-    """The physical cores, or OMP_NUM_THREADS where that is set."""
-    return torch.get_num_threads()
+    """Torch's own number of threads: the physical cores, unless the user has set another."""
+    return _thread.team.size if _thread.team else torch.get_num_threads()
+
+
+def _warm_allocator() -> None:
+    """glibc hands freed memory back to the system, so each batch would fault its pages in again.
+
+    Once any program has freed a large block, it keeps up to twice that. No setting is changed.
+    """
+    torch.empty(31 << 20, dtype=torch.uint8)
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
-    count()
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
+def borrowed() -> Iterator[None]:
+    """Torch runs on one thread, and helpers stand by for `spread`. Afterwards all is as it was."""
+    if _thread.team:
         yield
+        return
+
+    def join_team() -> None:
+        _thread.team = team
+        torch.set_num_threads(1)
+
+    team = _Team(count(), ThreadPoolExecutor(count(), "nunchi", join_team))
+    _warm_allocator()
+    try:
+        with team.pool:
+            join_team()
+            yield
     finally:
-        torch.set_num_threads(before)
+        _thread.team = None
+        torch.set_num_threads(team.size)
 
 
 @contextmanager
@@ -49,14 +74,6 @@ def _no_denormals() -> Iterator[None]:
         yield
     finally:
         torch.set_flush_denormal(flushing)
-
-
-@cache
-def _pool() -> ThreadPoolExecutor:
-    if platform.libc_ver()[0] == "glibc":
-        for option, size in _MALLOC.items():
-            ctypes.CDLL(None).mallopt(option, size)
-    return ThreadPoolExecutor(count(), "nunchi", torch.set_num_threads, (1,))
 
 
 def spread(task: Callable[[T], R], items: Iterable[T], device: torch.device) -> list[R]:
@@ -77,9 +94,9 @@ def spread(task: Callable[[T], R], items: Iterable[T], device: torch.device) -> 
         finally:
             deque(pending, maxlen=0)  # After an error, no thread takes another item.
 
-    with one_thread():
-        pool = _pool()
-        helpers = [pool.submit(work) for _ in numbered[1 : count()]]
+    with borrowed():
+        assert _thread.team
+        helpers = [_thread.team.pool.submit(work) for _ in numbered[1 : count()]]
         try:
             work()
         finally:

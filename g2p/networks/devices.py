@@ -74,5 +74,6 @@ def choose_dtype(name: str, device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.get_device_capability(device) >= (8, 0)
     else:
-        native = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
+        has_instructions = torch.cpu.get_capabilities().get("avx512_bf16", False)
+        native = has_instructions and torch.backends.mkldnn.is_available()
     return torch.bfloat16 if native else torch.float32

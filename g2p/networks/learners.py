@@ -12,7 +12,7 @@ from g2p.networks.others.language_model import LanguageModel
 from g2p.networks.others.ngrams import Ngrams, NgramTransformer
 from g2p.networks.others.recurrent import Recurrent
 from g2p.networks.transformer import Transformer
-from g2p.phonology.scheme import Place
+from g2p.phonology.language import Place
 
 
 def _network(config: ModelConfig, places: Sequence[Place], target_symbols: int) -> Network:

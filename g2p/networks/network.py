@@ -5,8 +5,13 @@ from typing import Any, Protocol, Self
 from torch import Tensor, nn
 
 from g2p.corpus.vocabulary import START
-from g2p.networks.dropout import drop
+from g2p.networks.kernels import dropout
 from g2p.networks.probe import NO_PROBE, Probe
+
+
+def shifted(target: Tensor) -> Tensor:
+    """What the decoder is given at each step: the symbol before it, or START."""
+    return nn.functional.pad(target[:, :-1], (1, 0), value=START)
 
 
 class DecoderState(Protocol):
@@ -22,7 +27,7 @@ class Network(nn.Module):
     reads_source = True
 
     def drop(self, x: Tensor) -> Tensor:
-        return drop(x, self.dropout if self.training else 0.0)
+        return dropout(x, self.dropout if self.training else 0.0)
 
     def encode(self, source: Tensor, probe: Probe = NO_PROBE) -> DecoderState:
         """Read [word, source] ids."""
@@ -40,5 +45,4 @@ class Network(nn.Module):
 
         In training, a learner whose parts each have a loss stacks their logits on a first axis.
         """
-        inputs = nn.functional.pad(target[:, :-1], (1, 0), value=START)
-        return self.decode(inputs, self.encode(source, probe), probe)
+        return self.decode(shifted(target), self.encode(source, probe), probe)

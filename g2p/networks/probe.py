@@ -42,6 +42,10 @@ class Probe:
             self.seen[site] = value
         return value
 
+    def by_word(self, site: str, value: Tensor) -> Tensor:
+        """The same for a [position, word, ...] value, since every site has its words first."""
+        return self(site, value.transpose(0, 1)).transpose(0, 1) if self.wants(site) else value
+
     def stacked(self, part: str) -> dict[str, Tensor]:
         """For each kind of attention, the recorded `part` of all its layers: [word, layer, ...]."""
         layers: dict[str, list[Tensor]] = {}

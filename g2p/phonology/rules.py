@@ -13,9 +13,8 @@ from g2p.io import shipped, yamlfile
 from g2p.io.schema import Schema
 from g2p.phonology import features
 from g2p.phonology.alignment import realisations
-from g2p.phonology.korean.hangul import Syllable
-from g2p.phonology.scheme import Scheme
-from g2p.phonology.segments import EDGE, Form, sound_positions, sounds
+from g2p.phonology.language import Language
+from g2p.phonology.segments import EDGE, Form, Syllable, sound_positions, sounds
 
 Part = Literal["onset", "nucleus", "coda"]
 PARTS: tuple[Part, ...] = ("onset", "nucleus", "coda")
@@ -190,7 +189,8 @@ class Rule(Schema):
 
     def applied(self, site: Site, ur: Form, sr: Form) -> bool:
         """Whether the site's target surfaces changed."""
-        return site.surface(ur, sr) == self.outcomes[site.segment(ur)]
+        outcome = self.outcomes[site.segment(ur)]
+        return outcome in sr and site.surface(ur, sr) == outcome  # To align the forms is slow.
 
 
 def load_rule(given: str | Path) -> Rule:
@@ -199,6 +199,5 @@ def load_rule(given: str | Path) -> Rule:
     return yamlfile.validate(Rule, yamlfile.read(path), given)
 
 
-def shipped_rules(scheme: Scheme) -> list[Rule]:
-    """The shipped rules are Korean's, and fit only a Hangul corpus."""
-    return list(map(load_rule, shipped.names(shipped.RULES))) if scheme.script == "hangul" else []
+def shipped_rules(language: Language) -> list[Rule]:
+    return list(map(load_rule, shipped.names(shipped.RULES))) if language.has_shipped_rules else []

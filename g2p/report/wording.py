@@ -82,7 +82,7 @@ def segment_class(run: RunResults, members: Form) -> str:
 
 def spoken(run: RunResults, sr: str) -> str:
     """Korean IPA reads best unspaced. Other symbols may need their spaces."""
-    is_ipa = run[Materials].is_hangul and run.settings.notation in ("ipa", "narrow")
+    is_ipa = run[Materials].has_notations and run.settings.notation in ("ipa", "narrow")
     return f"[{sr.replace(' ', '') if is_ipa else sr}]"
 
 

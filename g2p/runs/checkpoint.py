@@ -7,6 +7,7 @@ from pathlib import Path
 from torch import Tensor
 
 from g2p.io.tensorfile import read_notes, read_tensors, write_tensors
+from g2p.runs.migrations import FORMAT
 
 
 @dataclass
@@ -38,7 +39,12 @@ class Progress:
 
 
 def save(path: Path, state: dict[str, Tensor], progress: Progress) -> None:
-    write_tensors(path, state, {"progress": json.dumps(asdict(progress))})
+    write_tensors(path, state, {"format": str(FORMAT), "progress": json.dumps(asdict(progress))})
+
+
+def format_of(path: Path) -> int:
+    """A run that was begun in one format may have been resumed in a later one."""
+    return int(read_notes(path).get("format", 1))
 
 
 def progress_of(path: Path) -> Progress:

@@ -13,15 +13,17 @@ from g2p.corpus.vocabulary import Vocabulary
 from g2p.errors import NunchiError, suggest
 from g2p.io import shipped, yamlfile
 from g2p.io.files import read_json, write_json, write_whole
-from g2p.phonology.scheme import Scheme
+from g2p.phonology.language import Language
+from g2p.phonology.languages import language_of
+from g2p.runs import migrations
 from g2p.runs.config import LENGTH_KEYS, Config, differences
+from g2p.runs.migrations import FORMAT
 from g2p.version import VERSION
 
 if TYPE_CHECKING:
     from g2p.networks.network import Network
 
 log = logging.getLogger(__name__)
-FORMAT = 1
 RUNS = Path("runs")
 BUNDLED = "bundled:"
 CONFIG, RECORD, PAIRS = "config.yaml", "run.json", "corpus.json"
@@ -49,14 +51,14 @@ class Seed:
     folder: Path
     number: int
     config: Config
-    scheme: Scheme
+    language: Language
     source: Vocabulary
     target: Vocabulary
     corpus_checksum: str
 
     @classmethod
     def describe(cls, folder: Path, number: int, config: Config, corpus: Corpus) -> "Seed":
-        return cls(folder, number, config, corpus.scheme, *corpus.vocabularies(), corpus.checksum)
+        return cls(folder, number, config, corpus.language, *corpus.vocabularies(), corpus.checksum)
 
     @classmethod
     def read(cls, folder: Path) -> "Seed":
@@ -71,7 +73,7 @@ class Seed:
                 folder,
                 record["seed"],
                 _read_config(folder, record),
-                Scheme(**record["scheme"]),
+                language_of(**record["scheme"]),
                 Vocabulary(record["source"]),
                 Vocabulary(record["target"]),
                 record["corpus_checksum"],
@@ -97,8 +99,16 @@ class Seed:
         """The seed's network as it was before training."""
         from g2p.networks.learners import build
 
-        places = list(map(self.scheme.place, self.source.symbols))
+        places = list(map(self.language.place, self.source.symbols))
         return build(self.config.model, places, len(self.target), self.number)
+
+    def trained(self) -> "Network":
+        from g2p.io.tensorfile import read_tensors
+
+        network = self.untrained()
+        weights = read_tensors(self.folder / WEIGHTS, network.state_dict(), migrations.weight_name)
+        network.load_state_dict(weights)
+        return network
 
     def corpus(self) -> Corpus:
         return self.config.corpus(read_json(self.folder / PAIRS))
@@ -113,7 +123,7 @@ class Seed:
             "format": FORMAT,
             "version": VERSION,
             "seed": self.number,
-            "scheme": asdict(self.scheme),
+            "scheme": asdict(self.language),
             "corpus_checksum": self.corpus_checksum,
             "source": self.source.symbols,
             "target": self.target.symbols,
@@ -137,7 +147,7 @@ def _check_alike(seeds: list[Seed]) -> None:
             for key, (old, new) in differences(first.config, seed.config).items()
             if key not in LENGTH_KEYS
         ]
-        if (first.scheme, first.corpus_checksum) != (seed.scheme, seed.corpus_checksum):
+        if (first.language, first.corpus_checksum) != (seed.language, seed.corpus_checksum):
             causes.append("their corpus")
         if causes:
             raise NunchiError(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from g2p.errors import NunchiError
-from g2p.phonology.korean.hangul import Syllable
+from g2p.phonology.segments import Syllable
 from g2p.stimuli.frames import Frame, Frames, numbered
 from g2p.stimuli.slots import locate, substitute
 from g2p.stimuli.stimulus import Contrast, Stimulus, Syllables

@@ -39,15 +39,11 @@ def _with_another_vowel(frames: Frames, words: Sequence[Word]) -> Iterator[Word]
 
 def _spell_like(frames: Frames, partner: Stimulus, syllables: Syllables, site: Site) -> str | None:
     """With the boundary and stratum marks of the word that it is a control for."""
-    scheme = frames.scheme
-    if scheme.script != "hangul":
-        ur, lost = scheme.underlying(partner.word), partner.site.target - site.target
-        places = [len(sounds(ur[:n])) for n, symbol in enumerate(ur) if symbol == BOUNDARY]
-        return scheme.spell(syllables, [n - lost * (n > site.trigger) for n in places])
-    if (word := scheme.spell(syllables)) is None:
-        return None
-    letters = iter(word)
-    return "".join(c if c in "*-" else next(letters) for c in partner.word) + "".join(letters)
+    language = frames.language
+    ur, lost = language.underlying(partner.word), partner.site.target - site.target
+    places = [len(sounds(ur[:n])) for n, symbol in enumerate(ur) if symbol == BOUNDARY]
+    word = language.spell(syllables, [n - lost * (n > site.trigger) for n in places])
+    return word and language.mark_like(word, partner.word)
 
 
 def _control(frames: Frames, stimulus: Stimulus, used: set[str]) -> Stimulus:
@@ -55,7 +51,7 @@ def _control(frames: Frames, stimulus: Stimulus, used: set[str]) -> Stimulus:
     exclusions = frames.exclusions
 
     def is_clean(word: str, syllables: Syllables, site: Site) -> bool:
-        bare = frames.scheme.bare(word)
+        bare = frames.language.bare(word)
         return not (
             word in used
             or exclusions.is_real(bare)

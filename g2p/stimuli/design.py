@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from g2p.api.model import Model
 from g2p.errors import NunchiError, suggest
-from g2p.phonology.korean import standard
 from g2p.phonology.rules import Rule
-from g2p.phonology.scheme import flatten, spelling
 from g2p.phonology.segments import plain
+from g2p.runs.trained import TrainedRun
 from g2p.stimuli import baselines
 from g2p.stimuli.frames import Frames, numbered
 from g2p.stimuli.inventory import Inventory
@@ -33,9 +31,9 @@ class Design:
     factors: dict[str, list[list[Variant]]]
     further: list[tuple[Rule, Contrast]]  # The matched frames of any further rules.
 
-    def for_model(self, model: Model) -> "Design":
+    def for_model(self, model: TrainedRun) -> "Design":
         """With each word's decision step, which outside Hangul follows that model's own output."""
-        decisions = Decisions(self.frames.rule, model.scheme, model.transducer)
+        decisions = Decisions(self.frames.rule, model.language, model.transducer)
         contrasts = {c.name: c for c in (self.matched, self.chosen, self.grid, self.classes)}
         ready = {name: decisions.contrast(contrast) for name, contrast in contrasts.items()}
         factors = {}
@@ -53,7 +51,7 @@ class Design:
         )
 
 
-def _check_models(models: Sequence[Model], settings: Settings) -> None:
+def _check_models(models: Sequence[TrainedRun], settings: Settings) -> None:
     for model in models:
         model.require_transducer()
         model.notation(settings.notation, "ipa")
@@ -62,13 +60,13 @@ def _check_models(models: Sequence[Model], settings: Settings) -> None:
             raise NunchiError(
                 f"{model.name} goes from SR to UR, and rules apply the other way. Try --word."
             )
-    if len({model.scheme.script for model in models}) > 1:
+    if len({model.language.script for model in models}) > 1:
         raise NunchiError(
             "These runs were trained on different scripts, so they cannot share stimuli."
         )
 
 
-def _testable(rule: Rule, models: Sequence[Model]) -> list[str]:
+def _testable(rule: Rule, models: Sequence[TrainedRun]) -> list[str]:
     """The targets and non-targets that every model can read, and can write in both ways."""
     found = list(rule.change | rule.nontargets)
     for model in models:
@@ -93,15 +91,15 @@ def _testable(rule: Rule, models: Sequence[Model]) -> list[str]:
 class Designer:
     """Makes stimuli that all of these models can read."""
 
-    def __init__(self, models: Sequence[Model], settings: Settings) -> None:
+    def __init__(self, models: Sequence[TrainedRun], settings: Settings) -> None:
         _check_models(models, settings)
         self.models, self.settings = models, settings
         self.inventory = Inventory([model.corpus for model in models])
 
     def _check(self, word: str) -> None:
-        sr = flatten(standard.pronounce(spelling(word))) if self.inventory.korean else ()
+        sr = self.inventory.language.regular(word) or ()
         for model in self.models:
-            model.transducer.source.check(model.scheme.underlying(word))
+            model.transducer.source.check(model.language.underlying(word))
             model.transducer.target.check(sr)
 
     def frames(self, rule: Rule) -> Frames:

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 
-from g2p.phonology.korean import standard
-from g2p.phonology.korean.hangul import Syllable
+from g2p.corpus.sites import find_sites
 from g2p.phonology.rules import Rule, Site
-from g2p.phonology.scheme import flatten
+from g2p.phonology.segments import Syllable, flatten
 from g2p.stimuli.inventory import Inventory
 from g2p.stimuli.slots import site_span
 from g2p.stimuli.stimulus import Syllables
@@ -20,14 +19,14 @@ def _find_confounds(rule: Rule, inventory: Inventory) -> set[tuple[int, Syllable
     In Korean the suffix 법 is tense after almost anything, and 봄 tensifies in compounds.
     """
     outcomes: dict[tuple[int, Syllable], list[bool]] = defaultdict(list)
-    everywhere, changed = [], set(rule.change.values())
-    for pair, syllables in inventory.words:
-        for site in rule.sites(syllables, control=True):
-            applied = not changed.isdisjoint(pair.sr) and rule.applied(site, pair.ur, pair.sr)
-            everywhere.append(applied)
-            for offset in (0, rule.step):
-                if 0 <= site.syllable + offset < len(syllables):
-                    outcomes[offset, syllables[site.syllable + offset]].append(applied)
+    everywhere = []
+    for pair, site in find_sites(inventory.sample, inventory.language, rule, control=True):
+        syllables = inventory.language.syllables(pair.word)
+        applied = rule.applied(site, pair.ur, pair.sr)
+        everywhere.append(applied)
+        for offset in (0, rule.step):
+            if 0 <= site.syllable + offset < len(syllables):
+                outcomes[offset, syllables[site.syllable + offset]].append(applied)
     limit = sum(everywhere) / max(1, len(everywhere)) + _EXCESS
     return {
         key
@@ -40,9 +39,9 @@ class Exclusions:
     def __init__(self, rule: Rule, inventory: Inventory) -> None:
         self.rule, self.inventory = rule, inventory
         self.confounds = _find_confounds(rule, inventory)
-        # Whether the site is where a Korean coda meets a vowel, which depends on the morphemes.
+        # Whether the site is where a coda meets a vowel, if that depends on the morphemes.
         parts = {rule.trigger.position, rule.target.position}
-        self.is_link = inventory.korean and parts == {"coda", "nucleus"}
+        self.is_link = inventory.language.has_liaison and parts == {"coda", "nucleus"}
 
     def is_confounded(self, word: str, syllables: Syllables, site: Site) -> bool:
         """Whether something other than the rule could decide what happens at the site."""
@@ -58,32 +57,22 @@ class Exclusions:
         first, last = site_span(syllables, site)
         if not self.is_link or first == last:
             return False
-        rest = word[last + 1 :]
-        is_word = rest and word[last:] in self.inventory.real
-        is_suffix = standard.links_one_way(word[first], word[last]) and not rest.strip(
-            standard.SUFFIXES
-        )
-        return bool(is_word or not is_suffix)
+        is_word = word[last + 1 :] and word[last:] in self.inventory.real
+        return bool(is_word) or not self.inventory.language.has_suffix_at(word, last)
 
-    def is_real(self, word: str, suffixes: str = standard.SUFFIXES) -> bool:
-        """Whether the corpus has the word, or in Korean the stem that it inflects: 끝 for 끝이."""
-        real = self.inventory.real
-        while self.inventory.korean and word not in real and word[1:] and word[-1] in suffixes:
-            word = word[:-1]
-            if word + "다" in real:
-                return True
-        return word in real
+    def is_real(self, word: str, is_inside: bool = False) -> bool:
+        """Whether the corpus has the word, or a stem that it may inflect."""
+        return not self.inventory.real.isdisjoint(self.inventory.language.stems(word, is_inside))
 
     def holds_real_word(self, syllables: Syllables, site: Site) -> bool:
         """Whether two or more syllables around the site are a word, as 살수 is in 살수석.
 
-        A model may have learned that word's pronunciation by heart. Inside a word, 도 or 지 may
-        begin any morpheme, so only the suffixes that begin with a vowel count as such there.
+        A model may have learned that word's pronunciation by heart.
         """
         first, last = site_span(syllables, site)
         parts = (
-            self.inventory.scheme.spell(syllables[start:end]) or ""
+            self.inventory.language.spell(syllables[start:end]) or ""
             for start in range(first + 1)
             for end in range(max(last + 1, start + 2), len(syllables) + 1)
         )
-        return any(self.is_real(part, standard.VOWEL_SUFFIXES) for part in parts)
+        return any(self.is_real(part, is_inside=True) for part in parts)

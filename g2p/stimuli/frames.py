@@ -8,13 +8,11 @@ from itertools import product
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from g2p.corpus.sites import find_sites
 from g2p.errors import NunchiError
 from g2p.io.tables import most
-from g2p.phonology.korean import standard
-from g2p.phonology.korean.hangul import Syllable
 from g2p.phonology.rules import PARTS, Rule, Site, belongs
-from g2p.phonology.scheme import flatten
-from g2p.phonology.segments import BOUNDARY, EDGE, sound_positions
+from g2p.phonology.segments import BOUNDARY, EDGE, Syllable, flatten, sound_positions
 from g2p.stimuli.exclusions import Exclusions
 from g2p.stimuli.inventory import Inventory
 from g2p.stimuli.settings import Settings
@@ -48,7 +46,7 @@ class Frames:
     ) -> None:
         """`check` raises for a word that a model under study cannot read or pronounce."""
         self.rule, self.inventory, self.settings, self.check = rule, inventory, settings, check
-        self.scheme, self.exclusions = inventory.scheme, Exclusions(rule, inventory)
+        self.language, self.exclusions = inventory.language, Exclusions(rule, inventory)
         self.random = Random(settings.stimulus_seed)
         self.at_edge = rule.trigger.position == "edge"
         self.at_end = self.at_edge and rule.step > 0 or (EDGE,) in rule.right
@@ -75,10 +73,13 @@ class Frames:
             )
         hosts = Counter(s for syllable in inventory.ordinary for s in syllable[self.part])
         self.scarce = [target for target in rule.change if hosts[target] < _SCARCE]
-        self.has_boundary = not (inventory.korean or self.at_edge) and most(
-            BOUNDARY in pair.ur[slice(*(sound_positions(pair.ur)[n] for n in sorted(site[:2])))]
-            for pair, syllables in inventory.words
-            for site in rule.sites(syllables)
+        self.has_boundary = (
+            BOUNDARY in inventory.sample.urs.symbols
+            and not self.at_edge
+            and most(
+                BOUNDARY in pair.ur[slice(*(sound_positions(pair.ur)[n] for n in sorted(site[:2])))]
+                for pair, site in find_sites(inventory.sample, self.language, rule)
+            )
         )
         usual = (2, 3) if inventory.counts["middle"] else (2,)
         self.lengths = (settings.syllables,) if settings.syllables else usual
@@ -122,7 +123,7 @@ class Frames:
 
     def stimulus(self, syllables: Syllables, site: Site, ordinary: bool = True) -> Stimulus | None:
         """The word, if it is a nonce word in which nothing happens away from this site."""
-        rule, exclusions, word = self.rule, self.exclusions, self.scheme.spell(syllables)
+        rule, exclusions, word = self.rule, self.exclusions, self.language.spell(syllables)
         if word is None or (ordinary and not self.is_ordinary(syllables, site)):
             return None
         if exclusions.is_real(word) or exclusions.holds_real_word(syllables, site):
@@ -131,25 +132,17 @@ class Frames:
             return None
         if exclusions.may_begin_word(word, syllables, site):
             return None
-        if self.inventory.korean:
-            spelt, spoken = flatten(syllables), flatten(standard.pronounce(word))
-            first, last = sorted(site[:2])
-            tail = spelt[last + 1 :]
-            if (
-                spelt[: max(first, 0)] != spoken[: max(first, 0)]
-                or spoken[len(spoken) - len(tail) :] != tail
-            ):
-                return None
-            if not all(map(standard.links_one_way, word, word[1:])):
-                return None
-        else:
-            syllables = tuple(self.scheme.syllables(word))
+        if not (
+            self.language.is_unambiguous(word) and self._is_quiet_beside(word, syllables, site)
+        ):
+            return None
+        syllables = tuple(self.language.syllables(word))
         others = rule.sites(syllables, nontargets=True)
         others += [] if self.at_edge else rule.sites(syllables, control=True)
         if any(other.target != site.target for other in others) or not self.is_readable(word):
             return None
         if self.has_boundary:  # That is how the model has met the rule.
-            word = self.scheme.spell(syllables, [max(site[:2])]) or word
+            word = self.language.spell(syllables, [max(site[:2])]) or word
         return Stimulus(word, syllables, site)
 
     def is_readable(self, word: str) -> bool:
@@ -161,9 +154,15 @@ class Frames:
 
     def is_quiet(self, stimulus: Stimulus) -> bool:
         """Whether the word surfaces as it is spelt, as far as that can be known."""
-        return (
-            not self.inventory.korean
-            or flatten(standard.pronounce(stimulus.word)) == stimulus.sounds
+        return self.language.regular(stimulus.word) in (None, stimulus.sounds)
+
+    def _is_quiet_beside(self, word: str, syllables: Syllables, site: Site) -> bool:
+        """The same for what precedes and follows the site."""
+        spelt, spoken = flatten(syllables), self.language.regular(word)
+        head, tail = spelt[: max(min(site[:2]), 0)], spelt[max(site[:2]) + 1 :]
+        return not spoken or (spoken[: len(head)], spoken[len(spoken) - len(tail) :]) == (
+            head,
+            tail,
         )
 
     def trigger(self, syllables: Syllables, ordinary: bool = True) -> Stimulus | None:

@@ -6,8 +6,7 @@ from itertools import accumulate, chain
 from random import Random
 
 from g2p.corpus.corpus import Corpus
-from g2p.phonology.korean.hangul import Syllable, decompose
-from g2p.phonology.segments import Form
+from g2p.phonology.segments import Form, Syllable
 
 _SAMPLE = 60_000  # Words. More would not change the frequencies.
 _RARE = 4e-5  # A syllable in fewer words than this share is not ordinary.
@@ -31,28 +30,26 @@ class Inventory:
 
     def __init__(self, corpora: Sequence[Corpus]) -> None:
         corpus = corpora[0]
-        self.scheme = corpus.scheme
-        self.korean = self.scheme.script == "hangul"
+        self.language = corpus.language
         parts = (
-            part
-            for c in corpora
+            part.words
+            for c in {c.checksum: c for c in corpora}.values()
             for part in (c.train, c.dev, c.test, c.derived, c.withheld, c.unused)
         )
-        self.real = {self.scheme.bare(pair.word) for pair in chain.from_iterable(parts)}
-        sample = corpus.train[:: 1 + len(corpus.train) // _SAMPLE]
-        self.words = [(pair, self.scheme.syllables(pair.word)) for pair in sample]
-        words = [syllables for _, syllables in self.words if len(syllables) > 1]
+        self.real = set(map(self.language.bare, chain.from_iterable(parts)))
+        self.sample = corpus.train[:: 1 + len(corpus.train) // _SAMPLE]
+        every = list(map(self.language.syllables, self.sample.words))
+        words = [syllables for syllables in every if len(syllables) > 1]
         self.counts = {
-            "only": Counter(word[0] for _, word in self.words if len(word) == 1),
+            "only": Counter(word[0] for word in every if len(word) == 1),
             "first": Counter(word[0] for word in words),
             "middle": Counter(s for word in words for s in word[1:-1]),
             "last": Counter(word[-1] for word in words),
         }
         everywhere = sum(self.counts.values(), Counter[Syllable]())
         self.ordinary = {s for s, count in everywhere.items() if count >= _RARE * len(words)}
-        if self.korean:  # How these are read depends on the word.
-            self.ordinary -= {decompose("의"), decompose("밟"), decompose("넓")}
-        self.margins = {margin for _, word in self.words for margin in _margins(word)}
+        self.ordinary -= self.language.irregular_syllables
+        self.margins = {margin for word in every for margin in _margins(word)}
         self._choices: dict[Hashable, tuple[list[Syllable], list[int]]] = {}
 
     def is_well_formed(self, syllables: Sequence[Syllable]) -> bool:

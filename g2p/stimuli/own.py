@@ -12,7 +12,7 @@ from g2p.errors import NunchiError
 from g2p.io.tables import MISSING, WORD, Table, describe_problems, read_table
 from g2p.phonology.korean import notations
 from g2p.phonology.rules import Site
-from g2p.phonology.scheme import flatten
+from g2p.phonology.segments import flatten
 from g2p.stimuli.controls import make_controls
 from g2p.stimuli.frames import Frames
 from g2p.stimuli.stimulus import Contrast, Stimulus, Syllables
@@ -77,7 +77,7 @@ def _item(frames: Frames, cells: dict[str, str], in_percent: bool) -> _Item:
     }
     word = notations.read(cells["word"], frames.settings.input_notation)
     frames.check(word)
-    syllables = tuple(frames.scheme.syllables(word))
+    syllables = tuple(frames.language.syllables(word))
     sites = frames.rule.sites(syllables)
     site = sites[0] if len(sites) == 1 else None
     if named := cells.get("site", ""):

@@ -1,8 +1,7 @@
 """Finding and replacing the parts of a word's syllables."""
 
 from g2p.phonology.rules import Site
-from g2p.phonology.scheme import flatten
-from g2p.phonology.segments import Form
+from g2p.phonology.segments import Form, flatten
 from g2p.stimuli.stimulus import Syllables
 
 

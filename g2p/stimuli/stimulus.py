@@ -7,11 +7,9 @@ from typing import Literal, NamedTuple
 
 from g2p.decoding.transducer import Transducer
 from g2p.phonology.alignment import realisations
-from g2p.phonology.korean import standard
-from g2p.phonology.korean.hangul import Syllable
+from g2p.phonology.language import Language
 from g2p.phonology.rules import Rule, Site
-from g2p.phonology.scheme import Scheme, flatten, spelling
-from g2p.phonology.segments import Form
+from g2p.phonology.segments import Form, Syllable, flatten
 
 Syllables = tuple[Syllable, ...]
 Outcome = Literal["changed", "unchanged", "other"]
@@ -75,12 +73,12 @@ class Contrast(NamedTuple):
 class Decisions:
     """Gives stimuli their decision step: the forced prefix, and the two candidates after it.
 
-    For Hangul the prefix is the regular pronunciation. Other spellings have no such standard
-    here, so theirs is what the model's seeds say together.
+    The prefix is the regular pronunciation. Where the language knows none, it is what the model's
+    seeds say together.
     """
 
     rule: Rule
-    scheme: Scheme
+    language: Language
     transducer: Transducer
 
     def _prepare(self, stimulus: Stimulus, sr: Form) -> Stimulus:
@@ -101,10 +99,9 @@ class Decisions:
         )
 
     def __call__(self, stimuli: Sequence[Stimulus]) -> list[Stimulus]:
-        if self.scheme.script == "hangul":
-            srs = [flatten(standard.pronounce(spelling(s.word))) for s in stimuli]
-        else:
-            srs = self.transducer.predict([self.scheme.underlying(s.word) for s in stimuli])
+        srs = [self.language.regular(s.word) or () for s in stimuli]
+        if not all(srs):
+            srs = self.transducer.predict([self.language.underlying(s.word) for s in stimuli])
         return list(map(self._prepare, stimuli, srs))
 
     def contrast(self, contrast: Contrast) -> Contrast:

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from g2p.phonology.korean.hangul import Syllable
 from g2p.phonology.rules import PARTS, Factor, Site, belongs
-from g2p.phonology.segments import Form
+from g2p.phonology.segments import Form, Syllable
 from g2p.stimuli.frames import Frame, Frames
 from g2p.stimuli.slots import locate, places, substitute, with_part
 from g2p.stimuli.stimulus import Stimulus, Syllables

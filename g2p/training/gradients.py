@@ -6,6 +6,7 @@ takes one shard. All copies read one array of weights, rounded to the working pr
 """
 
 import copy
+import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,8 +16,7 @@ from torch import Tensor, distributed, nn
 
 from g2p.corpus.batches import Examples, Indices
 from g2p.corpus.vocabulary import PAD
-from g2p.networks import cores
-from g2p.networks.dropout import seed_dropout
+from g2p.networks import cores, kernels
 from g2p.networks.network import Network
 from g2p.runs.config import TrainConfig
 from g2p.training.optimizer import bind, ordered
@@ -30,6 +30,13 @@ class Batch(NamedTuple):
     shards: list[tuple[Tensor, Tensor]]  # The source and target ids of each.
     words: int
     segments: int
+
+
+def _seed_dropout(device: torch.device, key: tuple[int, ...]) -> int:
+    seed = random.Random(str(key)).getrandbits(63)
+    if device.type == "cuda":  # A replayed graph draws from this generator too.
+        torch.cuda.manual_seed(seed)
+    return seed
 
 
 class Replica:
@@ -47,8 +54,8 @@ class Replica:
         self, source: Tensor, target: Tensor, key: tuple[int, ...]
     ) -> tuple[Tensor, Tensor]:
         """The loss, summed over segments, and its flat gradient. `key` fixes the dropout masks."""
-        seed_dropout(source.device, *key)
-        return self._backward(source, target)
+        with kernels.tuned(source.device, seed=_seed_dropout(source.device, key)):
+            return self._backward(source, target)
 
     @torch.enable_grad()
     def _backward(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
@@ -99,7 +106,7 @@ class GraphedReplica(Replica):
         graph, inputs, outputs = self.graphs[shape]
         for recorded, given in zip(inputs, batch, strict=True):
             recorded.copy_(given)
-        seed_dropout(source.device, *key)  # After any recording, which draws masks of its own.
+        _seed_dropout(source.device, key)  # After any recording, which draws masks of its own.
         graph.replay()
         return outputs
 

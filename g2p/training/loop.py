@@ -23,7 +23,7 @@ from g2p.io.files import read_json, write_json, write_whole
 from g2p.io.tensorfile import write_tensors
 from g2p.networks import devices
 from g2p.networks.network import Network
-from g2p.runs import checkpoint, folders
+from g2p.runs import checkpoint, folders, migrations
 from g2p.training.gradients import Batch, Gradients, place
 from g2p.training.monitor import Monitor, assess
 from g2p.training.optimizer import Optimizer, rate_at
@@ -54,7 +54,7 @@ class Trainer:
         self.dtype = devices.choose_dtype(self.config.precision, self.device)
         network = network or seed.untrained()
         self.transducer = Transducer(
-            [network.to(self.device)], seed.source, seed.target, frugal=True
+            [network.to(self.device)], seed.source, seed.target, saves_memory=True
         )
         self.examples = Examples(corpus.examples, seed.source, seed.target)
         self.optimizer = Optimizer(network, self.config, self.dtype)
@@ -76,6 +76,7 @@ class Trainer:
     def _restore(self, path: Path, latest: float = math.inf) -> None:
         if path.exists() and checkpoint.progress_of(path).step <= latest:
             self.progress = checkpoint.restore(path, self.state)
+            migrations.upgrade_squares(self.optimizer.squares, checkpoint.format_of(path))
             self.optimizer.working.copy_(self.optimizer.weights)
 
     def _batches(self) -> Iterator[tuple[int, Batch]]:
@@ -118,7 +119,9 @@ class Trainer:
             self.best.copy_(self.optimizer.weights)
         return {f"dev_{name}": scores[name] for name in ("loss", "wer") if scores[name] is not None}
 
-    def _lead(self, monitor: Monitor, bar: "tqdm[Any]", interrupted: threading.Event) -> None:
+    def _train_and_log(
+        self, monitor: Monitor, bar: "tqdm[Any]", interrupted: threading.Event
+    ) -> None:
         progress, config = self.progress, self.config
         began = time.perf_counter() - progress.seconds
         saved, drawn, shown, losses = time.perf_counter(), -math.inf, {}, []
@@ -205,5 +208,5 @@ class Trainer:
             disable=not log.isEnabledFor(logging.INFO),
         )
         with monitor.writer, bar, _deferred_interrupt() as interrupted:
-            self._lead(monitor, bar, interrupted)
+            self._train_and_log(monitor, bar, interrupted)
         return self._finish(tune)

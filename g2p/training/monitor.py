@@ -2,26 +2,25 @@
 
 import html
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from torch.utils.tensorboard import SummaryWriter
 
-from g2p.api.word_attention import WordAttention
+from g2p.corpus.arrays import Pair
 from g2p.corpus.corpus import Corpus
-from g2p.corpus.pairs import Pair
 from g2p.decoding import evaluation
 from g2p.decoding.transducer import Transducer
-from g2p.networks.linear import without_onednn
+from g2p.figures.word_attention import WordAttention
 from g2p.phonology.rules import shipped_rules
 from g2p.phonology.segments import Form, sounds
 
 _SAMPLES = 8
-_WATCHED = ("국밥", "갈등", "음월장")
+_WATCHED = 3  # Words whose attention is drawn.
 
 
-@without_onednn()
-def assess(transducer: Transducer, pairs: list[Pair]) -> tuple[dict[str, Any], list[Form]]:
+def assess(transducer: Transducer, pairs: Sequence[Pair]) -> tuple[dict[str, Any], list[Form]]:
     """Error rates and loss per segment, and the predictions. A language model has only a loss."""
     known = [p for p in pairs if transducer.source.knows(p.ur) and transducer.target.knows(p.sr)]
     logprobs = transducer.score([p.ur for p in known], [p.sr for p in known])
@@ -39,10 +38,9 @@ class Monitor:
         # What a killed run logged after its last checkpoint is hidden, so the curve stays one.
         self.writer = SummaryWriter(str(folder), purge_step=step + 1, flush_secs=5)
         self.transducer, self.corpus = transducer, corpus
-        self.rules = shipped_rules(corpus.scheme)
-        korean = corpus.scheme.script == "hangul"
-        words = _WATCHED if korean else [pair.word for pair in corpus.dev[: len(_WATCHED)]]
-        urs = {word: corpus.scheme.underlying(word) for word in words}
+        self.rules = shipped_rules(corpus.language)
+        words = corpus.language.examples or corpus.dev.words[:_WATCHED].tolist()
+        urs = {word: corpus.language.underlying(word) for word in words}
         self.watched = {
             word: ur
             for word, ur in urs.items()
@@ -54,7 +52,7 @@ class Monitor:
             self.writer.add_scalar(name, value, step)
 
     def validate(self, step: int) -> dict[str, Any]:
-        dev = self.corpus.dev
+        dev = list(self.corpus.dev)
         scores, predictions = assess(self.transducer, dev)
         self.scalars(
             step,
@@ -66,7 +64,7 @@ class Monitor:
         )
         if not predictions:
             return scores
-        sites = evaluation.site_accuracy(dev, predictions, self.corpus.scheme, self.rules)
+        sites = evaluation.site_accuracy(dev, predictions, self.corpus.language, self.rules)
         self.scalars(step, {f"dev/{name}_accuracy": row["accuracy"] for name, row in sites.items()})
         lines = ["word | UR | predicted | dictionary", "--- | --- | --- | ---"]
         for pair, sr in list(zip(dev, predictions, strict=True))[:: max(1, len(dev) // _SAMPLES)]:

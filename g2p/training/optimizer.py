@@ -1,14 +1,15 @@
-"""AdamW, Muon and AdaGrad over one flat array of parameters.
+"""Torch's AdamW and Adagrad, and Muon, over one flat array of parameters.
 
 Muon (Jordan et al. 2024) steps each hidden matrix along its orthogonalised momentum. Its steps
-are scaled to the size of AdamW's (Liu et al. 2025), so that both share one learning rate.
+are scaled to the size of AdamW's (Liu et al. 2025), so that both share one learning rate. Torch's
+own Muon takes one matrix at a time, and always in bf16, which most laptops only emulate.
 
-N-gram weights take AdaGrad. AdamW would move a weight as far for a slight error as for a gross
+N-gram weights take Adagrad. AdamW would move a weight as far for a slight error as for a gross
 one, and so would learn every word by heart.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from functools import partial
 from itertools import groupby
@@ -17,12 +18,16 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+# The classes of these names would import torch's compiler, which takes a second and 100 MB.
+from torch.optim.adagrad import adagrad
+from torch.optim.adamw import adamw
+
 from g2p.networks import cores
 from g2p.runs.config import TrainConfig
 
-_BETAS = (0.9, 0.98)
-_MUON_MOMENTUM = 0.95
-_ADAGRAD_RATE, _ADAGRAD_START = 1.0, 2.0  # For the gradient of the summed loss.
+BETAS = (0.9, 0.98)
+MUON_MOMENTUM = 0.95
+ADAGRAD_RATE, ADAGRAD_START = 1.0, 2.0  # For the gradient of the summed loss.
 _STRETCH = 1 << 18  # So many numbers make one core's task.
 
 
@@ -82,6 +87,13 @@ class _Step(NamedTuple):
         return self.gradient[where].float().mul_(self.factor)
 
 
+class _Block(NamedTuple):
+    """One core's task: a stretch of the flat array, and the method that updates it."""
+
+    where: slice
+    update: Callable[[slice, _Step], None]
+
+
 class Optimizer:
     """It owns the float32 `weights`, and keeps `working` as their copy in the working precision."""
 
@@ -91,46 +103,50 @@ class Optimizer:
         self.weights = nn.utils.parameters_to_vector(p for _, p in named).detach()
         self.working = self.weights.to(dtype)
         bind(network, self.weights)
-        self.momentum = torch.zeros_like(self.weights)
+        plain = [p for name, p in named if _kind(name, p) == Kind.PLAIN]
+        hidden = [p for name, p in named if _kind(name, p) == Kind.HIDDEN]
+        if config.optimizer != "muon":
+            plain, hidden = plain + hidden, []
+        adam_end = sum(map(Tensor.numel, plain))
+        muon_end = adam_end + sum(map(Tensor.numel, hidden))
         self.count = self.weights.new_zeros(())
-        self.blocks: list[tuple[slice, Callable[[slice, _Step], None]]] = []
+        self.variance = torch.zeros_like(self.weights[:adam_end])
+        self.momentum = torch.zeros_like(self.weights)
+        self.squares = self.momentum[muon_end:].fill_(ADAGRAD_START)  # Adagrad has no momentum.
+        blocks = [
+            *self._stretches(0, adam_end, self._adam),
+            *self._like_matrices(adam_end, hidden),
+            *self._stretches(muon_end, len(self.weights), self._adagrad),
+        ]
+        self.blocks = sorted(blocks, key=lambda block: block.where.start - block.where.stop)
 
-        def method(item: tuple[str, nn.Parameter]) -> tuple[Kind, torch.Size | None]:
-            kind = _kind(*item)
-            if kind == Kind.HIDDEN:
-                return (kind, item[1].shape) if config.optimizer == "muon" else (Kind.PLAIN, None)
-            return kind, None
+    def _stretches(
+        self, start: int, end: int, update: Callable[[slice, _Step], None]
+    ) -> Iterator[_Block]:
+        size = _STRETCH if self.weights.is_cpu else len(self.weights)
+        return (_Block(slice(n, min(n + size, end)), update) for n in range(start, end, size))
 
-        end = 0
-        for (kind, shape), alike in groupby(named, method):
-            start, end = end, end + sum(parameter.numel() for _, parameter in alike)
-            if shape:
-                self.blocks.append((slice(start, end), partial(self._muon, shape)))
-                continue
-            if kind == Kind.PLAIN:
-                self.variance = torch.zeros_like(self.weights[:end])
-            size = _STRETCH if self.weights.is_cpu else end
-            update = self._adam if kind == Kind.PLAIN else self._adagrad
-            self.blocks += [(slice(n, min(n + size, end)), update) for n in range(start, end, size)]
-        self.blocks.sort(key=lambda block: block[0].start - block[0].stop)
+    def _like_matrices(self, end: int, matrices: list[nn.Parameter]) -> Iterator[_Block]:
+        for shape, alike in groupby(matrices, key=lambda matrix: matrix.shape):
+            start, end = end, end + sum(map(Tensor.numel, alike))
+            yield _Block(slice(start, end), partial(self._muon, shape))
 
     @property
     def state(self) -> dict[str, Tensor]:
         return {name: getattr(self, name) for name in ("weights", "momentum", "variance", "count")}
 
     def _adam(self, where: slice, step: _Step) -> None:
-        # The kernel behind AdamW(fused=True). The class would import torch's compiler, which
-        # takes a second and 100 MB.
-        torch._fused_adamw_(
+        adamw(
             [self.weights[where]],
             [step.mean(where)],
             [self.momentum[where]],
             [self.variance[where]],
             [],
-            [self.count],
+            [self.count.clone()],  # It counts the step, and would do so for every block.
+            fused=True,
             lr=step.rate,
-            beta1=_BETAS[0],
-            beta2=_BETAS[1],
+            beta1=BETAS[0],
+            beta2=BETAS[1],
             weight_decay=self.config.weight_decay,
             eps=1e-8,
             amsgrad=False,
@@ -139,16 +155,24 @@ class Optimizer:
 
     def _muon(self, shape: torch.Size, where: slice, step: _Step) -> None:
         gradient, rate = step.mean(where), step.rate
-        momentum = self.momentum[where].lerp_(gradient, 1 - _MUON_MOMENTUM)
-        ahead = gradient.lerp_(momentum, _MUON_MOMENTUM).view(-1, *shape).to(self.working.dtype)
+        momentum = self.momentum[where].lerp_(gradient, 1 - MUON_MOMENTUM)
+        ahead = gradient.lerp_(momentum, MUON_MOMENTUM).view(-1, *shape).to(self.working.dtype)
         weights = self.weights[where].view_as(ahead).mul_(1 - rate * self.config.weight_decay)
         weights.sub_(orthogonalise(ahead), alpha=rate * 0.2 * max(shape) ** 0.5)
 
     def _adagrad(self, where: slice, step: _Step) -> None:
-        gradient = step.gradient[where].float()
-        squares = self.momentum[where].addcmul_(gradient, gradient)  # It has no other use here.
-        rate = _ADAGRAD_RATE * step.rate / self.config.learning_rate
-        self.weights[where].addcmul_(gradient, (squares + _ADAGRAD_START).rsqrt_(), value=-rate)
+        adagrad(
+            [self.weights[where]],
+            [step.gradient[where].float()],
+            [self.momentum[where]],
+            [torch.zeros(())],  # The step's number, which only a decaying rate would need.
+            fused=self.weights.is_cpu,
+            lr=ADAGRAD_RATE * step.rate / self.config.learning_rate,
+            weight_decay=0,
+            lr_decay=0,
+            eps=0,
+            maximize=False,
+        )
 
     def step(self, gradient: Tensor, segments: int, rate: float) -> None:
         """`gradient` is that of the loss summed over so many segments. It may be overwritten."""
@@ -156,11 +180,10 @@ class Optimizer:
         if self.config.clip_norm:
             norm = torch.linalg.vector_norm(gradient).float()
             factor = (self.config.clip_norm / norm).clamp(max=1 / segments)
-        self.count += 1
 
-        def task(block: tuple[slice, Callable[[slice, _Step], None]]) -> None:
-            where, update = block
-            update(where, _Step(gradient, factor, rate))
-            self.working[where] = self.weights[where]
+        def task(block: _Block) -> None:
+            block.update(block.where, _Step(gradient, factor, rate))
+            self.working[block.where] = self.weights[block.where]
 
         cores.spread(task, self.blocks, gradient.device)
+        self.count += 1

@@ -31,7 +31,7 @@ Metrics = dict[str, Any]
 def _borrow(device: torch.device) -> Iterator[None]:
     """The caller, who may be a notebook, gets back its threads, its GPU and its random state."""
     with ExitStack() as stack:
-        stack.enter_context(cores.one_thread())
+        stack.enter_context(cores.borrowed())
         if device.type == "cuda":
             stack.enter_context(torch.cuda.device(device))
             stack.enter_context(torch.random.fork_rng([torch.cuda.current_device()]))

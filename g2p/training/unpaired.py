@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from g2p.corpus.arrays import Pair, Pairs
 from g2p.corpus.corpus import Corpus
-from g2p.corpus.pairs import Pair
 from g2p.decoding import evaluation
 from g2p.decoding.transducer import Transducer
 from g2p.networks.network import Network
@@ -52,11 +52,11 @@ def _language_model(seed: folders.Seed, side: str, row: int) -> Network:
     return helper.networks[0]
 
 
-def _start_from(network: Network, language: Network, side: str, embedding: str) -> None:
+def _start_from(network: Network, language_model: Network, side: str, embedding: str) -> None:
     """Copy a language model into one side of a transformer. Cross-attention starts untrained."""
     names = {"embedding": f"{embedding}_embedding", "layers": side, "norm": f"{side}_norm"}
     names |= {"generator": "generator"} if side == "decoder" else {}
-    parts = ((*name.partition("."), value) for name, value in language.state_dict().items())
+    parts = ((*name.partition("."), value) for name, value in language_model.state_dict().items())
     network.load_state_dict(
         {f"{names[a]}.{b}": value for a, _, b, value in parts if a in names}, strict=False
     )
@@ -72,7 +72,7 @@ def _back_translate(seed: folders.Seed, corpus: Corpus, row: int) -> Corpus:
     ]
     # The real pairs are repeated until they make up half of what is heard.
     repeats = max(0, round(len(made) / len(corpus.train)) - 1)
-    return replace(corpus, synthetic=made + corpus.train * repeats)
+    return replace(corpus, synthetic=Pairs.of(made + list(corpus.train) * repeats))
 
 
 def _tune_weight(trainer: Trainer, network: ShallowFusion) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import g2p
-from g2p.corpus.lexicon import rows
+from g2p.corpus.lexicon import columns
 from g2p.phonology.korean.hangul import decompose
 
 OTHERS = ["pot", "nasalisation", "lateralisation", "palatalisation", "aspiration"]
@@ -46,8 +46,9 @@ def test_the_corpus_is_counted_like_for_like(study, bundled):
     training = {pair.word for pair in bundled.corpus.train}
     left_out = {(row["offset"], row["syllable"]) for row in study.tables["left_out"]}
     outcomes = {True: [], False: []}
-    for marked, spoken in rows("lexicon"):
+    for marked, spoken in zip(*columns("lexicon"), strict=True):
         word = marked.strip("*").replace("-", "")
+        spoken = spoken.strip("*").replace("-", "")
         if len(word) != 3 or marked not in training or word[2] in "다고지자게소":
             continue
         onset, nucleus, _ = decompose(word[2])

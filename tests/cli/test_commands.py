@@ -61,22 +61,22 @@ def test_evaluate(nunchi, planted):
     ]
 
 
-def test_data_describes_and_exports(nunchi, language):
-    found = json.loads(nunchi("data", language, "--json")[1])
+def test_data_describes_and_exports(nunchi, pair_path):
+    found = json.loads(nunchi("data", pair_path, "--json")[1])
     assert found["rules"]["pot"]["rate"] == 1
     assert 0.3 < found["rules"]["lten"]["rate"] < 0.55
-    assert "train words" in nunchi("data", language)[1]
-    nunchi("data", language, "--export", "out")
+    assert "train words" in nunchi("data", pair_path)[1]
+    nunchi("data", pair_path, "--export", "out")
     splits = [f"data.{name}=out/{name}.tsv" for name in ("train", "dev", "test")]
     assert json.loads(nunchi("data", *splits, "--json")[1]) == found
-    nunchi("data", language, "--export", "out", "--parallel")
+    nunchi("data", pair_path, "--export", "out", "--parallel")
     assert (
         json.loads(nunchi("data", "out/train.ur,out/train.sr", "--json")[1])["script"] == "segments"
     )
 
 
-def test_skipped_rows_are_listed(nunchi, tiny, language):
-    Path("bad.tsv").write_bytes(language.read_bytes() + "a\t가\n".encode())
+def test_skipped_rows_are_listed(nunchi, tiny, pair_path):
+    Path("bad.tsv").write_bytes(pair_path.read_bytes() + "a\t가\n".encode())
     assert "line 8002" in nunchi("train", *tiny, "data.train=bad.tsv")[2]
     assert not Path("runs").exists()
     assert (

@@ -1,12 +1,15 @@
+import lzma
 from pathlib import Path
 
 import numpy as np
+import pytest
 
-from g2p.corpus import splits
+from g2p.corpus import lexicon, splits
 from g2p.corpus.batches import Examples
-from g2p.corpus.corpus import contains
-from g2p.corpus.derived import has_lateral_site
-from g2p.phonology.scheme import spelling
+from g2p.corpus.corpus import contain
+from g2p.corpus.derived import LATERAL_SITE
+from g2p.phonology.korean.hangul import spelling, to_segments
+from g2p.phonology.korean.language import Korean
 from g2p.runs.config import load_config
 
 
@@ -24,43 +27,55 @@ def test_the_lexicon_is_split_by_family(bundled):
     assert [word for word in verbs if where[word] != where[word[:-2]]] == []
 
 
+def test_the_shipped_splits_are_those_of_the_families():
+    words, _ = lexicon.columns("lexicon")
+    assert lzma.decompress(lexicon.SPLITS_FILE.read_bytes()) == lexicon.split_numbers(words)
+
+
+@pytest.mark.parametrize("language", [Korean(codas=False), Korean(boundaries=True, stratum=True)])
+def test_the_lexicon_s_arrays_hold_what_reading_word_by_word_gives(language):
+    spoken = dict(zip(*lexicon.columns("lexicon"), strict=True))
+    for part in lexicon.read("lexicon", language):
+        for word, ur, sr, _ in part[::40]:
+            assert (ur, sr) == (language.underlying(word), to_segments(spelling(spoken[word])))
+
+
 def test_derived_pairs_leave_the_studied_question_alone(bundled):
     corpus = bundled.corpus
     real = {pair.ur for pair in corpus.train + corpus.dev + corpus.test}
     assert corpus.derived
-    assert not any(has_lateral_site(pair.ur) or pair.ur in real for pair in corpus.derived)
+    assert real.isdisjoint(corpus.derived.urs)
+    assert corpus.train.urs.hold(LATERAL_SITE).any()
+    assert not corpus.derived.urs.hold(LATERAL_SITE).any()
 
 
-def test_withholding(language):
-    corpus = corpus_of(f"data.train={language}", "data.withhold=[l s]")
+def test_withholding(pair_path):
+    corpus = corpus_of(f"data.train={pair_path}", "data.withhold=[l s]")
     assert corpus.withheld
-    assert not any(contains(pair.ur, ("l s",)) for pair in corpus.train + corpus.dev)
+    assert not contain(corpus.train + corpus.dev, "l s").any()
 
 
-def test_unpaired_forms_come_from_different_unused_words(language):
-    corpus = corpus_of(f"data.train={language}", "data.max_words=100", "data.unpaired_words=500")
+def test_unpaired_forms_come_from_different_unused_words(pair_path):
+    corpus = corpus_of(f"data.train={pair_path}", "data.max_words=100", "data.unpaired_words=500")
     surface, underlying = map(set, corpus.unpaired.values())
     assert len(corpus.unpaired["surface"]) == len(underlying) == 500
     assert not any(p.sr in surface or p.ur in underlying for p in corpus.dev + corpus.test)
     assert sum(p.sr in surface and p.ur in underlying for p in corpus.unused) < 5  # Homophones.
 
 
-def test_a_record_restores_the_corpus_without_its_files(language):
-    Path("mine.tsv").write_bytes(language.read_bytes())
+def test_a_record_restores_the_corpus_without_its_files(pair_path):
+    Path("mine.tsv").write_bytes(pair_path.read_bytes())
     Path("heard.txt").write_text("갈뜽\n국빱\n", encoding="utf-8")
     config = load_config("quick", ["data.train=mine.tsv", "data.unpaired_surface=heard.txt"])
     corpus = config.corpus()
     Path("mine.tsv").unlink()
     restored = config.corpus(corpus.record)
-    assert (restored.train, restored.test, restored.unpaired) == (
-        corpus.train,
-        corpus.test,
-        corpus.unpaired,
-    )
+    assert [*restored.train, *restored.test] == [*corpus.train, *corpus.test]
+    assert restored.unpaired == corpus.unpaired
 
 
-def test_an_epoch_holds_each_word_once(language):
-    corpus = corpus_of(f"data.train={language}")
+def test_an_epoch_holds_each_word_once(pair_path):
+    corpus = corpus_of(f"data.train={pair_path}")
     source, target = corpus.vocabularies()
     examples = Examples(corpus.train, source, target)
     first, second = (np.concatenate(examples.batches(50, 1, epoch)) for epoch in (0, 1))

@@ -13,7 +13,8 @@ from g2p.corpus.pairs import read_pairs
 from g2p.errors import NunchiError
 from g2p.io.tables import WORD, read_list
 from g2p.io.tidy import as_csv
-from g2p.phonology.scheme import Scheme
+from g2p.phonology.korean.language import Korean
+from g2p.phonology.language import Language
 
 ROWS = "갈등\t갈뜽\n국밥\t국빱\n똠방각하\t똠방가카\n"
 CLEAN = "word\tpronunciation\n" + ROWS
@@ -36,18 +37,17 @@ SAVED = {
 
 def read(content, **options):
     Path("pairs.txt").write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_pairs("pairs.txt", Scheme(), DataConfig(**options))
-
-
-def words_of(content, **chosen):
-    Path("words.txt").write_bytes(content.encode() if isinstance(content, str) else content)
-    return [row.cells["word"] for row in read_list("words.txt", "word", WORD, chosen)]
+    return read_pairs("pairs.txt", Korean(), DataConfig(**options))
 
 
 @pytest.mark.parametrize("form", SAVED)
 def test_a_file_as_saved_reads_as_a_clean_one(form):
     assert read(CLEAN).pairs == read(SAVED[form]).pairs
-    assert words_of(SAVED[form]) == ["갈등", "국밥", "똠방각하"]
+    assert [row.cells["word"] for row in read_list("pairs.txt", "word", WORD, {})] == [
+        "갈등",
+        "국밥",
+        "똠방각하",
+    ]
 
 
 def test_xlsx():
@@ -55,14 +55,14 @@ def test_xlsx():
     for line in ["Title", *CLEAN.splitlines()]:
         book.active.append(line.split("\t"))
     book.save("pairs.xlsx")
-    assert read_pairs("pairs.xlsx", Scheme(), DataConfig()).pairs == read(CLEAN).pairs
+    assert read_pairs("pairs.xlsx", Korean(), DataConfig()).pairs == read(CLEAN).pairs
     with zipfile.ZipFile("pairs.xlsx") as whole, zipfile.ZipFile("cut.xlsx", "w") as cut:
         for name in whole.namelist():
             cut.writestr(name, whole.read(name)[: -40 if "sheet1" in name else None])
     Path("half.xlsx").write_bytes(Path("pairs.xlsx").read_bytes()[:2000])
     for name in ("cut.xlsx", "half.xlsx"):
         with pytest.raises(NunchiError, match="damaged"):
-            read_pairs(name, Scheme(), DataConfig())
+            read_pairs(name, Korean(), DataConfig())
 
 
 def test_variants_length_marks_and_unknowns():
@@ -80,10 +80,10 @@ def test_phones_and_bare_jamo():
 def test_parallel_files_in_park_notation():
     Path("ur").write_text("k a l t x ng\n")
     Path("sr").write_text("k a l tt x ng\n")
-    assert read_pairs("ur,sr", Scheme(), DataConfig(notation="park")).pairs == read(CLEAN).pairs[:1]
+    assert read_pairs("ur,sr", Korean(), DataConfig(notation="park")).pairs == read(CLEAN).pairs[:1]
     Path("sr").write_text("k a\nk a\n")
     with pytest.raises(NunchiError, match="Line 2"):
-        read_pairs("ur,sr", Scheme(), DataConfig())
+        read_pairs("ur,sr", Korean(), DataConfig())
 
 
 def test_bad_rows_are_named_or_skipped():
@@ -96,7 +96,7 @@ def test_bad_rows_are_named_or_skipped():
 def test_formulas_stay_text_and_read_back():
     assert as_csv([{"word": "=1+1", "n": -1.0, "gap": None}]) == "\ufeffword,n,gap\n'=1+1,-1,NA\n"
     found = read('=1+1\tt u\n-a"b\ta b\n')
-    assert read(pair_file(found.pairs, found.scheme)).pairs == found.pairs
+    assert read(pair_file(found.pairs, found.language)).pairs == found.pairs
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -190,7 +190,7 @@ def test_the_files_that_linguists_have(form):
     content, pairs = FORMS[form]
     found = read(content)
     assert shown(found) == pairs
-    assert read(pair_file(found.pairs, found.scheme)).pairs == found.pairs
+    assert read(pair_file(found.pairs, found.language)).pairs == found.pairs
 
 
 def test_what_was_understood():
@@ -266,35 +266,7 @@ def test_a_faulty_file_is_refused_with_its_cause(content, message):
         read(content)
 
 
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [
-        ("Stimuli\nword\n갈등\n", ["갈등"]),
-        ("My list\n\nword\ncat\n", ["cat"]),
-        ("cat\nword\ndog\n", ["cat", "word", "dog"]),
-        ("New York\nword\ncat\n", ["New York", "word", "cat"]),
-        ("갈등\n할 수\n단어\n학교\n", ["갈등", "할 수", "단어", "학교"]),
-        ("hond\nkat\nitem\ncafé\n", ["hond", "kat", "item", "café"]),
-        ("갈등\n\n단어\nTV\n", ["갈등", "단어", "TV"]),
-        ("hello world\ngate 7\n", ["hello world", "gate 7"]),
-        ("단어\n갈등\n단어\n", ["갈등", "단어"]),
-        ("국밥\n네, 맞아요.\n", ["국밥", "네, 맞아요."]),
-        ('word\n"네, 맞아요."\n', ["네, 맞아요."]),
-        ("갈등, 국밥\n학교, 신라\n", ["갈등, 국밥", "학교, 신라"]),
-        ("국밥 120\n할 수 45\n", ["국밥", "할 수"]),
-        ("    120 국밥\n     45 갈등\n", ["국밥", "갈등"]),
-        ("Größe\r\nFüße\r\nHund\r\n".encode("cp1252"), ["Größe", "Füße", "Hund"]),
-    ],
-)
-def test_word_lists(content, words):
-    assert words_of(content) == words
-
-
-def test_a_list_s_column_can_be_chosen():
-    assert words_of("lemma,Wort\nx,Hund\n", word="Wort") == words_of("x,Hund\n", word=2) == ["Hund"]
-
-
 def test_unspaced_ipa_is_cut_into_a_model_s_own_symbols():
     Path("test.tsv").write_text("pita\tpaɪ.ta\n", encoding="utf-8")
-    found = read_pairs("test.tsv", Scheme("letters"), DataConfig(), known={"p", "aɪ", "t", "a"})
+    found = read_pairs("test.tsv", Language("letters"), DataConfig(), known={"p", "aɪ", "t", "a"})
     assert shown(found) == ["p i t a > p aɪ t a"]

@@ -9,9 +9,8 @@ from g2p.errors import NunchiError
 from g2p.io import shipped
 from g2p.phonology.features import features
 from g2p.phonology.korean.hangul import to_segments
+from g2p.phonology.korean.language import Korean
 from g2p.phonology.rules import load_rule
-from g2p.phonology.scheme import Scheme
-from g2p.runs.config import load_config
 
 LTEN = yaml.safe_load((shipped.RULES / "lten.yaml").read_text(encoding="utf-8"))
 VALUES = st.recursive(
@@ -40,16 +39,16 @@ def edited(**changes):
     ],
 )
 def test_shipped_rules(name, word, spoken, without):
-    rule, scheme = load_rule(name), Scheme()
-    (site,) = rule.sites(scheme.syllables(word))
-    assert rule.applied(site, scheme.underlying(word), to_segments(spoken))
-    assert not rule.applied(site, scheme.underlying(word), to_segments(word))
-    assert not rule.sites(scheme.syllables(without))
+    rule, language = load_rule(name), Korean()
+    (site,) = rule.sites(language.syllables(word))
+    assert rule.applied(site, language.underlying(word), to_segments(spoken))
+    assert not rule.applied(site, language.underlying(word), to_segments(word))
+    assert not rule.sites(language.syllables(without))
 
 
 def test_context_narrows_a_rule():
     rule = edited(left=[["+high"]], right=[["a"]])
-    assert [bool(rule.sites(Scheme().syllables(word))) for word in ("굴장", "갈장", "굴정")] == [
+    assert [bool(rule.sites(Korean().syllables(word))) for word in ("굴장", "갈장", "굴정")] == [
         True,
         False,
         False,
@@ -78,30 +77,7 @@ def test_any_value_gives_a_usable_rule_or_a_message(key, value):
     except NunchiError as error:
         assert "rule.yaml" in str(error)
     else:
-        assert isinstance(rule.sites(Scheme().syllables("갈등")), list)
-
-
-@pytest.mark.parametrize("name", shipped.names(shipped.CONFIGS))
-def test_overrides_reach_every_shipped_config(name):
-    assert load_config(name, ["train.learning_rate=1e-3"]).train.learning_rate == 0.001
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("train: {epocs: 3}", "Did you mean 'epochs'"),
-        ("train: {epochs: 3, epochs: 4}", "twice"),
-        ("model: {width: 30, heads: 4}", "multiple"),
-        ("a: " + "[" * 5000, "nesting"),
-        ("a: &a [1]\nb: [" + "*a, " * 100 + "]", "aliases"),
-        ("a: !!python/name:os.system", "not valid YAML"),
-    ],
-    ids=range(6),
-)
-def test_bad_configs(text, message):
-    Path("config.yaml").write_text(text)
-    with pytest.raises(NunchiError, match=message):
-        load_config("config.yaml")
+        assert isinstance(rule.sites(Korean().syllables("갈등")), list)
 
 
 def test_features_of_segments_outside_korean():

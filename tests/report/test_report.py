@@ -4,15 +4,11 @@ import json
 import os
 import re
 import shutil
-import unicodedata
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import g2p
-from g2p.figures.heatmaps import word_heatmaps
-from g2p.figures.style import render
 from g2p.report.folder import write_folder
 
 
@@ -123,14 +119,6 @@ def test_only_its_own_files_are_replaced():
     with pytest.raises(g2p.NunchiError, match="notes.txt"):
         write_folder(out, {"report.html": "3", "notes.txt": "theirs"})
     assert [(out / name).read_text() for name in ("report.html", "notes.txt")] == ["2", "mine"]
-
-
-def test_every_jamo_can_label_a_heatmap():
-    syllables = "".join(map(chr, range(ord("가"), ord("힣") + 1)))
-    jamo = sorted(set(unicodedata.normalize("NFD", syllables)))
-    figure = word_heatmaps("가", "cross", np.zeros((1, 1, 1, len(jamo))), ["k"], jamo)
-    render(figure, "png", dpi=30)  # A missing glyph is an error in these tests.
-    assert figure.axes[0].get_xticklabels()[0].get_text() == "ㄱ"
 
 
 def test_a_word_and_a_report_share_a_folder():

@@ -53,7 +53,7 @@ def test_what_is_no_frame(frames, rule, kept, left_out):
     made = frames(rule)
 
     def is_frame(word):
-        return bool(made.trigger(tuple(made.scheme.syllables(word))))
+        return bool(made.trigger(tuple(made.language.syllables(word))))
 
     assert [word for word in f"{kept} {left_out}".split() if is_frame(word)] == kept.split()
 

@@ -18,7 +18,7 @@ def own(frames):
 
 
 def test_positions_follow_the_alignment(own, frames, bundled):
-    (stimulus,) = Decisions(frames().rule, bundled.scheme, bundled.transducer)(
+    (stimulus,) = Decisions(frames().rule, bundled.language, bundled.transducer)(
         own("값물정").trigger
     )
     assert stimulus.prefix == ("k", "a", "m", "m", "u", "l")

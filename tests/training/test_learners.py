@@ -51,7 +51,9 @@ def test_pretraining_starts_both_sides_from_language_models(tiny):
     (network,) = g2p.load(folder).transducer.networks
     for side, layers in (("underlying", network.encoder), ("surface", network.decoder)):
         (language,) = g2p.load(folder / f"seed-1/{side}-model").transducer.networks
-        torch.testing.assert_close(layers[1].expand.weight, language.layers[1].expand.weight)
+        torch.testing.assert_close(
+            layers[1].feed_forward.expand.weight, language.layers[1].feed_forward.expand.weight
+        )
 
 
 def test_back_translation_trains_a_reverse_model_that_users_can_query(tiny):

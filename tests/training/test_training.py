@@ -14,7 +14,6 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import g2p
 from g2p.io import files
-from g2p.training.optimizer import orthogonalise
 
 ROOT = Path(__file__).parents[2]
 LONGER = ("train.epochs=12", "model.dropout=0.1", "train.validations=3")
@@ -116,11 +115,11 @@ def test_a_run_is_never_overwritten(tiny):
     assert weights("run") == before
 
 
-def test_resuming_follows_the_corpus_and_not_its_path(tiny, language):
+def test_resuming_follows_the_corpus_and_not_its_path(tiny, pair_path):
     first = g2p.train("quick", tiny).folder
-    Path("moved.tsv").write_bytes(language.read_bytes())
+    Path("moved.tsv").write_bytes(pair_path.read_bytes())
     assert g2p.train("quick", [*tiny, "data.train=moved.tsv"], resume=True).folder == first
-    Path("moved.tsv").write_bytes(language.read_bytes() + "국밥\t국빱\n".encode())
+    Path("moved.tsv").write_bytes(pair_path.read_bytes() + "국밥\t국빱\n".encode())
     with pytest.raises(g2p.NunchiError, match="pairs differ"):
         g2p.train("quick", [*tiny, "data.train=moved.tsv"], resume=True)
     assert g2p.train("quick", tiny).folder == Path("runs/quick-2") == Path(g2p.load().name)
@@ -140,9 +139,3 @@ def test_a_full_disk_leaves_the_old_file(monkeypatch):
     with pytest.raises(OSError, match="No space"):
         files.write_whole(Path("checkpoint"), "new")
     assert [path.read_text() for path in Path().iterdir()] == ["old"]
-
-
-def test_muon_evens_out_singular_values():
-    values = torch.linalg.svdvals(orthogonalise(torch.randn(2, 48, 16) * torch.linspace(1, 9, 16)))
-    assert values.min() > 0.6
-    assert values.max() < 1.25

@@ -9,7 +9,7 @@ from g2p.analysis.measures.behaviour import reading
 from g2p.analysis.results import Cells, Row, Tables, cells_of
 from g2p.analysis.statistics import Array
 from g2p.analysis.subjects import CONDITIONS, Reading, most_attended, sides
-from g2p.phonology.scheme import is_vowel
+from g2p.phonology.language import is_vowel
 from g2p.stimuli.stimulus import Contrast, Stimulus
 
 

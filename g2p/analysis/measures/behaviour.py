@@ -12,7 +12,7 @@ from g2p.analysis.statistics import Array, Estimate, contrast, estimate, mean
 from g2p.analysis.subjects import CONDITIONS, Reading, applied, most_attended, sides
 from g2p.analysis.verdicts import Verdict, is_gain, judge
 from g2p.phonology.korean import notations
-from g2p.phonology.segments import Form, sounds
+from g2p.phonology.segments import Form
 from g2p.stimuli.stimulus import Contrast
 
 
@@ -192,13 +192,15 @@ def _by_seed(responses: Responses, seeds: list[int]) -> list[SeedRate]:
 def _items(experiment: Experiment, responses: Responses) -> Iterator[Item]:
     stimuli, model, settings = responses.stimuli, experiment.model, experiment.settings
     read, notation = experiment.need(reading), settings.notation
-    known = {sounds(pair.ur) for pair in model.corpus.examples} if stimuli.name == "own" else ()
+    known: set[Form] = set()
+    if stimuli.name == "own":  # Generated frames never are training words.
+        known = model.corpus.examples.urs.sounds().shared([s.sounds for s in stimuli.words])
 
     def labels(form: Form) -> str:
         return " ".join(notations.label(segment, notation) for segment in form)
 
     for word, s in enumerate(stimuli.words):
-        ur = notations.write_underlying(s.word, model.scheme.underlying(s.word), notation)
+        ur = notations.write_underlying(s.word, model.language.underlying(s.word), notation)
         has_site = any(site.target == s.site.target for site in experiment.rule.sites(s.syllables))
         for n, seed in enumerate(experiment.seeds):
             top = most_attended(read.last_layer[n, word], s, settings.top_k)

@@ -9,8 +9,8 @@ from torch import Tensor
 
 from g2p.analysis.experiment import Experiment
 from g2p.analysis.results import NO_TABLE, Cells, Tables, plain_value
-from g2p.analysis.subjects import Batch
-from g2p.api.word_attention import WordAttention
+from g2p.analysis.subjects import Batch, Batches
+from g2p.figures.word_attention import WordAttention
 from g2p.networks.network import Network
 from g2p.networks.probe import Probe
 from g2p.stimuli.stimulus import Contrast, Stimulus
@@ -45,12 +45,12 @@ def measure(experiment: Experiment) -> Examples:
             k: (100 * w).round().to(torch.uint8) for k, w in probe.stacked("weights").items()
         }
 
-    found = subjects.gather([batch], task)
+    found = subjects.gather(Batches([batch], list(range(len(words)))), task)
     log_odds, shown = found.pop("log_odds"), []
     for word, s in enumerate(words if found else ()):
         maps = {}
         for kind, axes in WordAttention.of(
-            s.word, subjects.scheme.underlying(s.word), s.prefix, found, notation
+            s.word, subjects.language.underlying(s.word), s.prefix, found, notation
         ).items():
             keys = batch.keys(kind)[word].tolist()
             trigger, target = (

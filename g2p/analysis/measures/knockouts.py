@@ -52,7 +52,7 @@ def _hide(where: Tensor) -> Edit:
 
 
 def _knock_out(network: Network, batch: Batch) -> dict[str, Tensor]:
-    probe = Probe(["scores"])
+    probe, rerun = Probe(["scores"]), batch.rerun(network)
     found = {"intact": batch.log_odds(network, probe)}
     hidden = {
         "trigger": [s.site.trigger for s in batch.stimuli],
@@ -73,7 +73,7 @@ def _knock_out(network: Network, batch: Batch) -> dict[str, Tensor]:
                 for site in probe.seen
                 if site.startswith(kind) and scope in (kind, "all")
             }
-            found[f"{scope}_{segment}"] = batch.log_odds(network, Probe(edits=edits))
+            found[f"{scope}_{segment}"] = batch.favour(batch.at_step(rerun(edits)))
     return found
 
 

@@ -11,8 +11,6 @@ from g2p.analysis.sites import RealSite, target_sites
 from g2p.analysis.statistics import Estimate
 from g2p.decoding import evaluation
 from g2p.io.files import read_json
-from g2p.phonology.korean import notations
-from g2p.phonology.scheme import spelling
 from g2p.runs import folders
 
 _SHOWN = 3
@@ -64,7 +62,7 @@ class Materials(Tables):
     real_words: list[RealWord]
     left_out: list[LeftOut]
     about: About = field(metadata=NO_TABLE)
-    is_hangul: bool = field(metadata=NO_TABLE)
+    has_notations: bool = field(metadata=NO_TABLE)
     pair: tuple[str, str] = field(metadata=NO_TABLE)  # A matched frame's two words.
     suffixes_only: bool = field(metadata=NO_TABLE)  # Where a coda meets a vowel at the site.
     absent_controls: list[str] = field(metadata=NO_TABLE)
@@ -107,7 +105,7 @@ def _errors(experiment: Experiment) -> list[Errors]:
     outputs = model.transducer.predict([pair.ur for pair in test])
     return [
         Errors(length, row["words"], Estimate(row["wer"], *row["wer_interval"]))
-        for length, row in evaluation.by_length(test, outputs, model.scheme).items()
+        for length, row in evaluation.by_length(test, outputs, model.language).items()
     ]
 
 
@@ -116,13 +114,13 @@ def _real_words(experiment: Experiment) -> list[RealWord]:
 
     The lexicon has no frequencies. A short word that is an element of many others is familiar.
     """
-    sites, is_hangul = experiment.need(target_sites), experiment.model.scheme.script == "hangul"
+    sites, language = experiment.need(target_sites), experiment.model.language
     family = Counter(
-        (element, s.applied) for s in sites for element in s.pair.word.removeprefix("*").split("-")
+        (element, s.applied) for s in sites for element in language.morphemes(s.pair.word)
     )
 
     def rank(found: RealSite) -> tuple[bool, bool, int, int]:
-        word = spelling(found.pair.word)
+        word = "".join(language.morphemes(found.pair.word))
         # The lexicon has one of each homograph. If its relatives disagree, it is the rare one.
         is_rare = family[word, not found.applied] > 0
         return not found.like_frames, is_rare, len(found.syllables), -family[word, found.applied]
@@ -136,8 +134,8 @@ def _real_words(experiment: Experiment) -> list[RealWord]:
     is_variable = len(exceptions) >= experiment.settings.min_rate * len(sites)
     return [
         RealWord(
-            spelling(found.pair.word) if is_hangul else found.pair.word,
-            notations.write(found.pair.sr, experiment.settings.notation),
+            "".join(language.morphemes(found.pair.word)),
+            language.write(found.pair.sr, experiment.settings.notation),
             found.target,
             found.applied,
         )
@@ -151,11 +149,11 @@ def measure(experiment: Experiment) -> Materials:
         error_by_length=_errors(experiment),
         real_words=_real_words(experiment),
         left_out=[
-            LeftOut(experiment.model.scheme.spell([syllable]) or "", offset)
+            LeftOut(experiment.model.language.spell([syllable]) or "", offset)
             for offset, syllable in sorted(design.frames.exclusions.confounds)
         ],
         about=_about(experiment),
-        is_hangul=experiment.model.scheme.script == "hangul",
+        has_notations=experiment.model.language.has_notations,
         pair=(design.matched.trigger[0].word, design.matched.control[0].word),
         suffixes_only=design.frames.exclusions.is_link,
         absent_controls=design.frames.absent_controls,

@@ -1,9 +1,8 @@
 """Do the targets pattern together, against the segments outside their class?"""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, islice
 from math import comb, nan
 from typing import Literal
 
@@ -17,7 +16,6 @@ from g2p.analysis.subjects import applied
 from g2p.analysis.verdicts import Verdict, is_gain, judge
 from g2p.phonology.alignment import realisations
 from g2p.phonology.features import describe
-from g2p.phonology.scheme import flatten
 
 _MAX_GROUPINGS = 20_000
 _MIN_CHANGES = 5  # Words in which a non-target undergoes the change, for it to be a rival.
@@ -82,14 +80,18 @@ def _rivals(experiment: Experiment) -> set[str]:
 
     That a model leaves the others alone says nothing of this rule: it has never seen them change.
     """
-    nontargets, changes = experiment.rule.nontargets, Counter[str]()
-    for pair, syllables in experiment.design.frames.inventory.words:
-        for segment, outcome in nontargets.items():
-            if changes[segment] < _MIN_CHANGES and outcome in pair.sr:
-                ur = flatten(syllables)
-                links = realisations(ur, pair.sr).items() if segment in ur else ()
-                changes[segment] += any((ur[i], pair.sr[j]) == (segment, outcome) for i, j in links)
-    return {segment for segment, count in changes.items() if count >= _MIN_CHANGES}
+    sample, found = experiment.design.frames.inventory.sample, set()
+    urs = sample.urs.sounds()
+    for segment, outcome in experiment.rule.nontargets.items():
+        pairs = sample.take(urs.hold([{segment}]) & sample.srs.hold([{outcome}]))
+        changed = (
+            ur
+            for ur, sr in zip(pairs.urs.sounds(), pairs.srs, strict=True)
+            if any((ur[i], sr[j]) == (segment, outcome) for i, j in realisations(ur, sr).items())
+        )
+        if len(list(islice(changed, _MIN_CHANGES))) == _MIN_CHANGES:
+            found.add(segment)
+    return found
 
 
 def _rank(distances: Array, members: Sequence[int]) -> tuple[float, int]:

@@ -16,7 +16,7 @@ from g2p.analysis.results import Cells, Row, Tables, cells_of
 from g2p.analysis.statistics import Estimate, contrast, estimate
 from g2p.analysis.subjects import Batch, Subjects, most_attended
 from g2p.analysis.verdicts import Verdict, judge
-from g2p.corpus.pairs import Pair
+from g2p.corpus.arrays import Pair
 from g2p.networks import cores
 from g2p.networks.devices import CPU
 from g2p.networks.network import Network
@@ -90,10 +90,10 @@ class Classifier(nn.Module):
 
 def _sites(subjects: Subjects, rule: Rule, pairs: Sequence[Pair]) -> Sites:
     """Real sites of the rule, and as many after a control, with the dictionary's outcome."""
-    scheme, transducer = subjects.scheme, subjects.transducer
+    language, transducer = subjects.language, subjects.transducer
     found: dict[bool, list[tuple[Stimulus, bool]]] = {False: [], True: []}
-    for pair in random.Random(0).sample(pairs, min(len(pairs), _SEARCHED)):
-        syllables = tuple(scheme.syllables(pair.word))
+    for pair in random.Random(0).sample(list(pairs), min(len(pairs), _SEARCHED)):
+        syllables = tuple(language.syllables(pair.word))
         for control, sites in found.items():
             if len(sites) < _SITES and len(pair.ur) > 2 and transducer.source.knows(pair.ur):
                 sites += [
@@ -101,7 +101,7 @@ def _sites(subjects: Subjects, rule: Rule, pairs: Sequence[Pair]) -> Sites:
                     for site in rule.sites(syllables, control=control)
                 ]
     chosen = found[False] + found[True][: len(found[False])]
-    ready = Decisions(rule, scheme, transducer)([stimulus for stimulus, _ in chosen])
+    ready = Decisions(rule, language, transducer)([stimulus for stimulus, _ in chosen])
     kept = [
         (s, applied)
         for s, (_, applied) in zip(ready, chosen, strict=True)

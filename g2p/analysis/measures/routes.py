@@ -16,7 +16,7 @@ from g2p.analysis.experiment import Experiment
 from g2p.analysis.measures.behaviour import is_learned
 from g2p.analysis.results import Cells, Columns, Row, Tables, by_word_and_seed, plain_value
 from g2p.analysis.statistics import Array, Estimate, divide, estimate, mean, ratios
-from g2p.analysis.subjects import BATCH, Batch, Subjects
+from g2p.analysis.subjects import Batch, Subjects
 from g2p.analysis.verdicts import is_gain
 from g2p.corpus.vocabulary import SPECIALS
 from g2p.networks.network import Network
@@ -162,13 +162,12 @@ def _patch_routes(network: Network, batch: Batch) -> dict[str, Tensor]:
 
 
 def _patch_heads(network: Network, batch: Batch) -> dict[str, Tensor]:
-    probe = Probe(["heads"])
+    probe, rerun = Probe(["heads"]), batch.rerun(network)
     found = {"gap": _gap(batch, network(batch.source, batch.target, probe))}
     for site, values in probe.seen.items():
         masks = torch.eye(values.shape[1], dtype=torch.bool, device=values.device)
         for head, where in enumerate(masks):
-            patch = Probe(edits={site: _from_partner(values, where[:, None, None])})
-            patched = _gap(batch, network(batch.source, batch.target, patch))
+            patched = _gap(batch, rerun({site: _from_partner(values, where[:, None, None])}))
             found[f"{site.removesuffix('.heads')}.{head}"] = (found["gap"] - patched) / 2
     return found
 
@@ -178,9 +177,7 @@ def _patch(
     pairs: list[tuple[Stimulus, Stimulus]],
     task: Callable[[Network, Batch], dict[str, Tensor]],
 ) -> dict[str, Array]:
-    chunks = (pairs[start : start + BATCH // 2] for start in range(0, len(pairs), BATCH // 2))
-    batches = [subjects.batch([p[side] for side in (0, 1) for p in chunk]) for chunk in chunks]
-    return subjects.gather(batches, task)
+    return subjects.gather(subjects.batches(*zip(*pairs, strict=True)), task)
 
 
 def _aligned_pairs(stimuli: Contrast) -> list[tuple[Stimulus, Stimulus]]:

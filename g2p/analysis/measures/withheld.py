@@ -13,9 +13,9 @@ from g2p.analysis.sites import model_applies, real_sites
 from g2p.analysis.statistics import Array, Estimate, contrast, mean
 from g2p.analysis.subjects import sides
 from g2p.analysis.verdicts import is_reliable, judge
-from g2p.corpus.corpus import contains
+from g2p.corpus.corpus import contain
 from g2p.phonology.rules import Site
-from g2p.phonology.scheme import flatten
+from g2p.phonology.segments import flatten
 from g2p.stimuli.stimulus import Syllables
 
 Extension = Literal["generalised", "in part", "not generalised", "inconclusive"]
@@ -99,9 +99,8 @@ def _environment(experiment: Experiment, environment: str) -> Environment:
         [_touches(s.syllables, s.site, model.config.data.withhold) for s in stimuli.trigger]
     )
     own, controls, nontargets = trigger[:, chosen], control[:, chosen], experiment.need(_nontargets)
-    sites = real_sites(
-        experiment, [p for p in model.corpus.withheld if contains(p.ur, (environment,))]
-    )
+    withheld = model.corpus.withheld
+    sites = real_sites(experiment, withheld.take(contain(withheld, environment)))
     sites = [found for found in sites if _touches(found.syllables, found.site, (environment,))]
     gold = np.array([[found.applied for found in sites]] * len(own), float)
     is_nontargets = mean(nontargets) > mean(controls)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from g2p.networks.config import ModelConfig
-from g2p.networks.linear import Linear
+from g2p.networks.kernels import Linear
 from g2p.networks.others.lstm import LSTM
 
 _KERNEL = 3

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import torch
 from torch import Tensor, nn
 
-from g2p.networks.linear import Linear
+from g2p.networks.kernels import Linear
 from g2p.networks.network import Network
 from g2p.networks.others.language_model import LanguageModel
 from g2p.networks.probe import NO_PROBE, Probe

@@ -1,12 +1,12 @@
-"""A language model over segments: the transformer's layers, with nothing to translate."""
+"""A language model over segments: the transformer's decoder, with nothing to translate."""
 
 from torch import Tensor, nn
 
 from g2p.networks.config import ModelConfig
-from g2p.networks.layers import Layer, State
-from g2p.networks.linear import Linear
+from g2p.networks.kernels import Linear
 from g2p.networks.network import Network
 from g2p.networks.probe import NO_PROBE, Probe
+from g2p.networks.transformer import POSITIONS, Cache, Layer, State, mask_future
 
 
 class LanguageModel(Network):
@@ -14,20 +14,24 @@ class LanguageModel(Network):
 
     def __init__(self, config: ModelConfig, symbols: int) -> None:
         super().__init__()
-        self.dropout = config.dropout
+        self.config, self.dropout = config, config.dropout
         self.embedding = nn.Embedding(symbols, config.width)
         self.layers = nn.ModuleList(
-            Layer(config, "language", n, own=True) for n in range(config.decoder_layers)
+            Layer(config, "language", number) for number in range(config.decoder_layers)
         )
         self.norm = nn.LayerNorm(config.width)
         self.generator = Linear(config.width, symbols)
 
     def encode(self, source: Tensor, probe: Probe = NO_PROBE) -> State:
         """The source gives only the number of words."""
-        nothing = self.embedding.weight.new_empty(len(source), 0, self.embedding.embedding_dim)
-        return State(nothing, nothing.new_empty(len(source), 1, 1, 0))
+        return State([], [Cache() for _ in self.layers], source.new_empty(len(source), 1, 1, 0))
 
     def features(self, inputs: Tensor, state: State, probe: Probe) -> Tensor:
-        x = self.drop(self.embedding(inputs))
-        x = state.advance(self.layers, self.embedding, inputs, x, NO_PROBE)
-        return probe("language.states", self.norm(x))
+        steps = inputs.shape[1]
+        positions = POSITIONS[self.config.positions](self.config, state.step, steps, inputs.device)
+        state.step += steps
+        bias = mask_future(positions, state.step)
+        x = self.drop(positions.add_to(self.embedding(inputs.T)))
+        for layer, past in zip(self.layers, state.past, strict=True):
+            x, _ = layer(x, positions, bias, past, NO_PROBE)
+        return probe("language.states", self.norm(x).transpose(0, 1))

@@ -16,11 +16,10 @@ import torch
 from torch import Tensor, nn
 
 from g2p.corpus.vocabulary import END, SPECIALS
-from g2p.networks.layers import State
 from g2p.networks.network import Network
 from g2p.networks.probe import NO_PROBE, Probe
-from g2p.networks.transformer import Transformer
-from g2p.phonology.scheme import Place
+from g2p.networks.transformer import State, Transformer
+from g2p.phonology.language import Place
 
 # Saved weights are found by these hashes, so they must never change.
 _SLOTS, _PRIME, _ROOT, _BASE = 1 << 20, (1 << 31) - 1, 48_271, 1_000_003
@@ -77,7 +76,6 @@ class NgramTransformer(Network):
 
     def decode(self, inputs: Tensor, state: Read, probe: Probe = NO_PROBE) -> Tensor:
         own = self.learner.decode(inputs, state.learner, probe).float()
-        (words, steps), length = inputs.shape, state.weights.shape[1]
-        heads = [layer.detach().view(words, -1, steps, length) for layer in state.learner.attention]
-        both = own + torch.cat(heads, 1).mean(1) @ state.weights
+        attended = torch.cat(state.learner.cross_weights, 1).mean(1).detach()
+        both = own + attended @ state.weights
         return torch.stack([own, both]) if self.training else both

@@ -10,14 +10,13 @@ import torch
 from torch import Tensor, nn
 
 from g2p.corpus.vocabulary import PAD
-from g2p.networks.attention import softmax
 from g2p.networks.config import ModelConfig
-from g2p.networks.linear import Linear
+from g2p.networks.kernels import Linear, softmax
 from g2p.networks.network import Network
 from g2p.networks.others.encoders import ConvolutionalEncoder, RecurrentEncoder
 from g2p.networks.others.lstm import LSTM
-from g2p.networks.positions import distance_bias
 from g2p.networks.probe import NO_PROBE, Probe
+from g2p.networks.transformer import distance_penalty
 
 _ATTENTION_WIDTH = 48
 
@@ -86,7 +85,8 @@ class Recurrent(Network):
         if self.attention is None:
             return state.source[0][:, None].expand_as(x)
         states, keys, padding = state.source
-        distances = distance_bias(state.step, x.shape[1], states.shape[1], 1, False, x.device)
+        steps = torch.arange(state.step, state.step + x.shape[1], device=x.device)
+        distances = distance_penalty(steps, states.shape[1], heads=1)
         return self.attention(x, states, keys, padding + distances, probe)
 
     def features(self, inputs: Tensor, state: State, probe: Probe) -> Tensor:

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain
 
 from g2p.errors import NunchiError
-from g2p.phonology.segments import BOUNDARY, CODA, MARKS, Form, plain
+from g2p.phonology.segments import BOUNDARY, CODA, MARKS, Form, Syllable, plain
 
 
 def _table(letters: str, forms: str) -> dict[str, Form]:
@@ -34,8 +34,6 @@ ONSET_JAMO, VOWEL_JAMO, CODA_JAMO = (
     for first, count in ((0x1100, len(ONSETS)), (0x1161, len(NUCLEI)), (0x11A8, len(CODAS) - 1))
 )
 
-Syllable = tuple[Form, Form, Form]  # Onset, nucleus (with its glide) and coda.
-
 _FIRST = ord("가")
 _PARTS = [list(table.values()) for table in (ONSETS, NUCLEI, CODAS)]
 _ONSET, _NUCLEUS, _CODA = ({form: i for i, form in enumerate(part)} for part in _PARTS)
@@ -46,6 +44,11 @@ _WORD = re.compile("[가-힣]+")
 def is_hangul(text: str) -> bool:
     """Whether the text is whole Hangul syllables and nothing else."""
     return _WORD.fullmatch(text) is not None
+
+
+def spelling(word: str) -> str:
+    """A Hangul word without its boundary and stratum marks."""
+    return word.removeprefix("*").replace("-", "")
 
 
 @cache

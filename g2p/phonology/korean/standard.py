@@ -6,8 +6,8 @@ model's output.
 
 from functools import cache
 
-from g2p.phonology.korean.hangul import Syllable, decompose
-from g2p.phonology.segments import Form
+from g2p.phonology.korean.hangul import decompose
+from g2p.phonology.segments import Form, Syllable
 
 TENSE = {"p": "p͈", "t": "t͈", "k": "k͈", "s": "s͈", "tɕ": "tɕ͈"}
 _ASPIRATED = {"p": "pʰ", "t": "tʰ", "k": "kʰ", "tɕ": "tɕʰ"}

@@ -7,7 +7,7 @@ import torch
 from pretend_gpu import pretend_gpu
 
 import g2p
-from g2p.networks import devices, positions
+from g2p.networks import devices
 from g2p.runs.config import Config
 from g2p.training import seeds
 from g2p.training.loop import Trainer
@@ -21,8 +21,6 @@ def gpu(monkeypatch):
     with pretend_gpu(monkeypatch):
         yield
     devices._best.cache_clear()
-    for cached in vars(positions).values():  # These hold tensors that are marked as a GPU's.
-        getattr(cached, "cache_clear", tuple)()
 
 
 def test_the_pretence_catches_misplaced_tensors(gpu):
@@ -39,6 +37,7 @@ def test_the_pretence_catches_misplaced_tensors(gpu):
     "options",
     [
         "model.ngrams=3",
+        "model.positions=absolute",
         "model.kind=rnn",
         "model.kind=cnn",
         "model.unpaired=cold-fusion data.unpaired_words=100 train.language_epochs=1",

@@ -1,5 +1,7 @@
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -30,3 +32,17 @@ def test_an_error_reaches_the_caller_and_stops_the_rest(failing):
     with pytest.raises(KeyError):
         cores.spread(task, range(10_000), CPU)
     assert len(begun) < 10_000
+
+
+def test_a_library_call_leaves_no_thread_behind_and_follows_the_user_s_threads(bundled):
+    before, alive = torch.get_num_threads(), set(threading.enumerate())
+    try:
+        for threads in (3, 1):
+            torch.set_num_threads(threads)
+            bundled.predict(["가" * n + "나" * m for n in range(1, 9) for m in range(9)])
+            assert cores.count() == torch.get_num_threads() == threads
+            assert set(threading.enumerate()) <= alive
+            with ThreadPoolExecutor() as later:
+                assert later.submit(torch.get_num_threads).result() == threads
+    finally:
+        torch.set_num_threads(before)

@@ -7,8 +7,8 @@ from g2p.errors import NunchiError
 from g2p.phonology import features
 from g2p.phonology.alignment import align
 from g2p.phonology.korean import hangul, notations
+from g2p.phonology.korean.language import Korean
 from g2p.phonology.processes import processes
-from g2p.phonology.scheme import Scheme
 from g2p.phonology.segments import sounds
 
 SYLLABLES = [chr(code) for code in range(ord("가"), ord("힣") + 1)]
@@ -65,13 +65,13 @@ def test_yale_as_it_is_published():
 
 
 def test_coda_tokens_keep_spellings_apart():
-    assert Scheme().underlying("넣어") != Scheme().underlying("너허")
-    assert Scheme(codas=False).underlying("넣어") == Scheme(codas=False).underlying("너허")
+    assert Korean().underlying("넣어") != Korean().underlying("너허")
+    assert Korean(codas=False).underlying("넣어") == Korean(codas=False).underlying("너허")
 
 
 def test_marks_are_off_by_default():
-    assert Scheme().underlying("*물-가") == Scheme().underlying("물가")
-    assert Scheme(boundaries=True, stratum=True).underlying("*물-가") == (
+    assert Korean().underlying("*물-가") == Korean().underlying("물가")
+    assert Korean(boundaries=True, stratum=True).underlying("*물-가") == (
         "ᴴ",
         "m",
         "u",
@@ -92,14 +92,14 @@ def test_marks_are_off_by_default():
     ],
 )
 def test_alignment(word, spoken, link, process):
-    ur, sr = Scheme().underlying(word), hangul.to_segments(spoken)
+    ur, sr = Korean().underlying(word), hangul.to_segments(spoken)
     assert link in align(ur, sr)
     assert process in processes(ur, sr)
 
 
 @given(WORDS)
 def test_alignment_covers_both_forms_in_order(word):
-    ur, sr = Scheme().underlying(word), hangul.to_segments(regular(word))
+    ur, sr = Korean().underlying(word), hangul.to_segments(regular(word))
     links = align(ur, sr)
     assert [i for i, _ in links if i is not None] == list(range(len(sounds(ur))))
     assert list(dict.fromkeys(j for _, j in links if j is not None)) == list(range(len(sr)))

@@ -7,7 +7,7 @@ import pytest
 
 import g2p
 from g2p.corpus.derived import Inventor, regular
-from g2p.phonology.scheme import spelling
+from g2p.phonology.korean.hangul import spelling
 
 REGULAR = {
     "읽는다": "잉는다",
