@@ -14,6 +14,7 @@ from g2p.corpus.pairs import read_pairs
 from g2p.corpus.views import reverse_pairs
 from g2p.errors import NunchiError
 from g2p.figures.word_attention import WordAttention
+from g2p.garbage import collected_rarely
 from g2p.io.cells import clean
 from g2p.io.files import read_json
 from g2p.io.tables import UNDERLYING, WORD, Chosen
@@ -89,6 +90,7 @@ class Model(TrainedRun):
             logprob,
         )
 
+    @collected_rarely()
     def attempt(
         self,
         words: Sequence[str],

@@ -20,6 +20,7 @@ from g2p.api.model import Model
 from g2p.corpus.describe import announce
 from g2p.errors import NunchiError, suggest
 from g2p.figures.style import render
+from g2p.garbage import collected_rarely
 from g2p.io import yamlfile
 from g2p.io.files import read_bytes
 from g2p.io.tidy import columns_as_csv
@@ -121,6 +122,7 @@ class Study:
         """The matplotlib figures, by name."""
         return self.report.figures
 
+    @collected_rarely()
     def save(self, folder: str | Path) -> Path:
         """Write the report, the figures, the tables and summary.json. Gives the report's path."""
         files: dict[str, str | bytes] = {
@@ -196,6 +198,7 @@ def _measure(experiment: Experiment, bar: "tqdm[Any]") -> RunResults:
     return RunResults(experiment.model.name, experiment.rule, experiment.settings, found)
 
 
+@collected_rarely()
 def analyze(
     model: Model | str | Path | Sequence[Model | str | Path] | None = None,
     rule: str | Path | Sequence[str | Path] = "lten",

@@ -1,6 +1,8 @@
 """The `nunchi` command: arguments in, one call out. Heavy imports wait until they are needed."""
 
 import argparse
+import atexit
+import gc
 import io
 import logging
 import os
@@ -9,6 +11,7 @@ from collections.abc import Sequence
 
 from g2p.cli import analyze, data, evaluate, invent, predict, score, train
 from g2p.errors import NunchiError
+from g2p.garbage import collected_rarely
 from g2p.version import VERSION
 
 COMMANDS = {
@@ -35,10 +38,12 @@ def _parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
     return argv[0], commands.choices[argv[0]].parse_intermixed_args(argv[1:])
 
 
+@collected_rarely()
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # No legacy code page holds both IPA and Hangul.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    atexit.register(gc.freeze)  # Or Python would search all of torch for cycles as it ends.
     name, args = _parse(sys.argv[1:] if argv is None else argv)
     log = logging.getLogger("g2p")
     log.handlers, log.propagate = [logging.StreamHandler()], False

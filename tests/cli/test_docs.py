@@ -55,6 +55,6 @@ def test_every_key_is_documented():
 
 
 def test_the_transformer_s_page(capsys):
-    page = (DOCS / "transformer.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/transformer.md").read_text(encoding="utf-8")
     exec(page.split("```python")[1].split("```")[0], {})
     assert capsys.readouterr().out == "torch.Size([1, 2, 7, 7])\n"
