@@ -1,4 +1,4 @@
-# The recipe of bundled:classic: a standard transformer, as first used to study L-tensification.
+# The recipe of bundled:classic: a standard transformer. About five minutes a seed on two cores.
 # Nothing in it prefers near segments to far ones. docs/configuration.md explains every key.
 data:
   train: lexicon

@@ -7,6 +7,7 @@ import pytest
 import g2p
 from g2p.corpus.lexicon import columns
 from g2p.phonology.korean.hangul import decompose
+from g2p.runs.config import load_config
 
 OTHERS = ["pot", "nasalisation", "lateralisation", "palatalisation", "aspiration"]
 
@@ -111,3 +112,14 @@ def test_a_split_route_a_third_output_and_a_class_with_no_rival(bundled):
         None,
         None,
     )
+
+
+def test_the_classic_model_is_the_shipped_recipe_s_and_has_learned_the_rules():
+    classic = g2p.load("bundled:classic", "cpu")
+    assert classic.config == load_config("classic")
+    assert (len(classic.networks), classic.config.model.positions) == (5, "absolute")
+    assert [p.sr for p in classic.predict(["갈등", "국밥", "신라"], notation="hangul")] == [
+        "갈뜽",
+        "국빱",
+        "실라",
+    ]
