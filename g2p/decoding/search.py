@@ -11,6 +11,8 @@ from g2p.corpus.vocabulary import END, PAD, START
 from g2p.networks.kernels import round_up
 from g2p.networks.network import Network
 
+_ROUNDING = 1e-3  # Two searches may score one output this much apart.
+
 
 class Found(NamedTuple):
     ids: Tensor  # [word, rank, step], best first.
@@ -80,52 +82,78 @@ def greedy_search(networks: Sequence[Network], source: Tensor) -> tuple[Found, T
     return Found(ids.masked_fill_(over, PAD)[:, None], totals[:, -1:]), totals[:, -1] <= passed
 
 
-def beam_search(networks: Sequence[Network], source: Tensor, beam: int, best: int = 1) -> Found:
-    """The `best` likeliest outputs that a beam of this width finds for [word, source] ids."""
+def _rounded(indices: Tensor) -> Tensor:
+    """Filled up to a round number with the last one."""
+    return torch.cat([indices, indices[-1:].expand(round_up(len(indices)) - len(indices))])
+
+
+def beam_search(
+    networks: Sequence[Network],
+    source: Tensor,
+    beam: int,
+    best: int = 1,
+    floor: Tensor | None = None,
+) -> Found:
+    """The `best` likeliest outputs that a beam of this width finds for [word, source] ids.
+
+    An output is given up once it scores below its word's `floor`.
+    """
     decoder, count, device = _Decoder(networks, source), len(source), source.device
     found = Found(
         source.new_full((count, best, decoder.limit), PAD),
         torch.full((count, best), -torch.inf, device=device),
     )
-    words = torch.arange(count, device=device)
-    ids = source.new_full((count, 1, 1), START)
+    words, last = torch.arange(count, device=device), source.new_full((count, 1), START)
+    # These four are [word, rank]. `rows` are the decoder's, which has none for an ended output.
+    rows, ids, ended = words[:, None], source.new_empty(count, 1, 0), last == END
     scores = torch.zeros(count, 1, device=device)
-    ended = torch.zeros(count, 1, dtype=torch.bool, device=device)
     for step in range(decoder.limit):
-        options = decoder.options(ids[..., -1].reshape(-1, 1), step).view(*scores.shape, -1)
+        options = decoder.options(last, step)[rows]
         # An ended output stays in the beam, at no cost, until a better one pushes it out.
         options.masked_fill_(ended[..., None], -torch.inf)[..., END].masked_fill_(ended, 0)
         width, symbols = options.shape[1:]
         scores, choice = (scores[..., None] + options).flatten(1).topk(min(beam, width * symbols))
+        if floor is not None:
+            scores.masked_fill_(scores < floor[words], -torch.inf)
         origin, symbol = choice // symbols, choice % symbols
-        rows = origin + width * torch.arange(len(words), device=device)[:, None]
-        ids = torch.cat([ids.flatten(0, 1)[rows], symbol[..., None]], -1)
-        ended = (symbol == END) | scores.isinf()
+        ids = torch.cat([ids.take_along_dim(origin[..., None], 1), symbol[..., None]], -1)
+        ended, parents = (symbol == END) | scores.isinf(), rows.gather(1, origin)
         done = ended[:, :best].all(1)  # Scores only fall, so nothing can overtake these.
-        if (stay := _rows_to_keep(done)) is not None:
+        if done.any():
             kept = min(best, scores.shape[1])
-            found.ids[words[done], :kept, : step + 1] = ids[done, :kept, 1:]
+            found.ids[words[done], :kept, : step + 1] = ids[done, :kept]
             found.scores[words[done], :kept] = scores[done, :kept]
-            if not len(stay):
+            if done.all():
                 break
-            words, ids, scores, ended, rows = (x[stay] for x in (words, ids, scores, ended, rows))
-        decoder.select(rows.flatten())
+            words, ids, scores, ended, parents = (
+                x[~done] for x in (words, ids, scores, ended, parents)
+            )
+        is_growing = ~ended.flatten()
+        growing = _rounded(is_growing.nonzero()[:, 0])
+        decoder.select(parents.flatten()[growing])
+        last = ids[..., -1].flatten()[growing, None]
+        rows = (is_growing.cumsum(0) - 1).view_as(ended)
     return found._replace(ids=found.ids[..., : step + 1])
 
 
 def search(networks: Sequence[Network], source: Tensor, beam: int, best: int = 1) -> Found:
-    """What `beam_search` returns, sooner: only the words that need it get the wide search."""
+    """What `beam_search` returns, sooner, or the greedy output where a beam loses sight of it.
+
+    Only the words that need it get the wide search, and only for outputs that might beat that one.
+    """
     if best > 1:
         return beam_search(networks, source, beam, best)
     found, unsure = greedy_search(networks, source)
     if beam == 1 or not unsure.any():
         return found
-    wide = beam_search(networks, source[unsure], beam)
+    words = _rounded(unsure.nonzero()[:, 0])
+    wide = beam_search(networks, source[words], beam, floor=found.scores[words] - _ROUNDING)
     steps = max(found.ids.shape[-1], wide.ids.shape[-1])
     found, wide = (
         x._replace(ids=torch.nn.functional.pad(x.ids, (0, steps - x.ids.shape[-1]), value=PAD))
         for x in (found, wide)
     )
+    is_found = wide.scores[:, 0].isfinite()
     for whole, part in zip(found, wide, strict=True):
-        whole[unsure] = part
+        whole[words[is_found]] = part[is_found]
     return found

@@ -7,11 +7,12 @@ both ways equal, and docs/speed.md says what each buys.
 
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -20,6 +21,8 @@ from torch.nn import functional
 # apiece. So it gets only multiples of this many rows, and callers batch words to suit.
 ROUND = 32
 _WORTHWHILE = 1 << 20  # Multiplications. Below this, oneDNN's fixed cost outweighs its speed.
+_MANY = 1 << 23  # The same for looking for rows that repeat.
+_ROOM = 8  # Positions that a full cache grows by.
 _LANES = 16  # The floats in a CPU's widest register.
 _OFFSETS = 1 << 18  # The places in the noise at which a dropout mask may begin.
 
@@ -44,6 +47,10 @@ def tuned(device: torch.device, onednn: bool = True, seed: int = 0) -> Iterator[
     finally:
         vars(_thread).clear()
         vars(_thread).update(before)
+
+
+def _is_inferring() -> bool:
+    return _thread.is_tuned and not torch.is_grad_enabled()
 
 
 def round_up(rows: int) -> int:
@@ -88,12 +95,28 @@ class _Product(torch.autograd.Function):
         return _onednn(gradient, weight.T), _onednn(gradient.flatten(0, -2).T, x.flatten(0, -2).T)
 
 
-class Linear(nn.Linear):
-    """`nn.Linear` with no bias, and perhaps followed by a ReLU."""
+def _once_for_each_row(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
+    """`function(x)`, from the rows that differ. Two numbers tell rows apart, if a check agrees."""
+    rows = x.flatten(0, -2)
+    keys = rows[:, :2].contiguous().view(torch.int64).flatten().numpy()
+    first, inverse = map(torch.from_numpy, np.unique(keys, True, True)[1:])
+    distinct = rows.index_select(0, first)
+    if not distinct.index_select(0, inverse).equal(rows):
+        return function(x)
+    return function(distinct).index_select(0, inverse).view(*x.shape[:-1], -1)
 
-    def __init__(self, inputs: int, outputs: int, relu: bool = False) -> None:
+
+class Linear(nn.Linear):
+    """`nn.Linear` with no bias, and perhaps followed by a ReLU.
+
+    `repeats` is a hint that its rows repeat, as a first layer's do, which sees bare symbols.
+    """
+
+    def __init__(
+        self, inputs: int, outputs: int, relu: bool = False, repeats: bool = False
+    ) -> None:
         super().__init__(inputs, outputs, bias=False)
-        self.relu = relu
+        self.relu, self.repeats = relu, repeats
 
     def _suits_onednn(self, x: Tensor) -> bool:
         return (
@@ -103,6 +126,11 @@ class Linear(nn.Linear):
         )
 
     def forward(self, x: Tensor) -> Tensor:
+        if self.repeats and _is_inferring() and x.numel() * self.out_features >= _MANY:
+            return _once_for_each_row(self._product, x)
+        return self._product(x)
+
+    def _product(self, x: Tensor) -> Tensor:
         if not (_thread.uses_onednn and self._suits_onednn(x)):
             y = functional.linear(x, self.weight)
         elif torch.is_grad_enabled():
@@ -110,6 +138,24 @@ class Linear(nn.Linear):
         else:
             return _onednn(x, self.weight, "relu" if self.relu else "none")
         return y.relu_() if self.relu else y
+
+
+def append(old: Tensor, new: Tensor) -> Tensor:
+    """`torch.cat([old, new])`, which leaves room behind it, so that `old` is seldom copied.
+
+    It must be called only once on each `old`.
+    """
+    if not _is_inferring():
+        return torch.cat([old, new])
+    length = len(old) + len(new)
+    whole = getattr(old, "with_room", None)
+    if whole is None or len(whole) < length:
+        whole = old.new_empty(length + _ROOM, *old.shape[1:])
+        whole[: len(old)] = old
+    whole[len(old) : length] = new
+    both: Any = whole[:length]
+    both.with_room = whole
+    return both
 
 
 def softmax(scores: Tensor) -> Tensor:
@@ -129,7 +175,7 @@ def _bags(keys: int, heads: int) -> tuple[Tensor, Tensor]:
 def weighted_sum(weights: Tensor, values: Tensor) -> Tensor:
     """`weights @ values`. For one query, summing the rows of a table beats many tiny products."""
     words, heads, queries, keys = weights.shape
-    if not _thread.is_tuned or queries > 1 or torch.is_grad_enabled():
+    if queries > 1 or not _is_inferring():
         return weights @ values
     rows, starts = _bags(keys, words * heads)
     table = values.permute(2, 0, 1, 3).flatten(0, 2)

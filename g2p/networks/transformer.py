@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from g2p.corpus.vocabulary import PAD, START
 from g2p.networks.config import ModelConfig
-from g2p.networks.kernels import Linear, dropout, softmax, weighted_sum
+from g2p.networks.kernels import Linear, append, dropout, softmax, weighted_sum
 from g2p.networks.network import Network
 from g2p.networks.probe import NO_PROBE, Probe
 
@@ -92,8 +92,8 @@ class Cache:
 
     def extend(self, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor]:
         """Add some positions, and give all of them."""
-        self.keys = keys if self.keys is None else torch.cat([self.keys, keys])
-        self.values = values if self.values is None else torch.cat([self.values, values])
+        self.keys = keys if self.keys is None else append(self.keys, keys)
+        self.values = values if self.values is None else append(self.values, values)
         return self.keys, self.values
 
     def keep(self, words: Tensor) -> None:
@@ -138,7 +138,7 @@ class SelfAttention(Attention):
 
     def __init__(self, name: str, config: ModelConfig) -> None:
         super().__init__(name, config)
-        self.query_key_value = Linear(config.width, 3 * config.width)
+        self.query_key_value = Linear(config.width, 3 * config.width, repeats=name.endswith(".0"))
 
     def forward(
         self, x: Tensor, positions: Positions, bias: Tensor, past: Cache, probe: Probe
