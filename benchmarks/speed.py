@@ -1,12 +1,10 @@
 """Training and decoding at the reference shape, beside fairseq and CTranslate2."""
 
 import argparse
-import copy
 import json
 import subprocess
 import sys
 import tempfile
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -16,8 +14,7 @@ import torch
 import g2p
 from benchmarks.common import NUNCHI, alternate, print_ratio, run, sigmorphon, timed
 from benchmarks.fairseq_peer import Fairseq
-from g2p.networks import cores, devices
-from g2p.networks.kernels import Linear
+from g2p.networks import cores, devices, kernels
 from g2p.networks.probe import NO_PROBE, Probe
 
 _RUNS = count()
@@ -103,7 +100,7 @@ def _attention_cost(model: g2p.Model, urs: list[tuple[str, ...]], repeats: int) 
             ]
         )
 
-    with cores.borrowed():
+    with cores.borrowed(), kernels.tuned(transducer.device):
         forward(False)
         found = alternate(
             {"attention": partial(forward, True), "plain": partial(forward, False)}, repeats
@@ -113,37 +110,6 @@ def _attention_cost(model: g2p.Model, urs: list[tuple[str, ...]], repeats: int) 
         found["attention"],
         found["plain"],
     )
-
-
-class _Rounded(Linear):
-    def forward(self, x: torch.Tensor, weight: torch.Tensor | None = None) -> torch.Tensor:
-        return super().forward(x.bfloat16(), weight).float()
-
-
-def _bf16(model: g2p.Model, urs: list[tuple[str, ...]]) -> None:
-    """What decoding with bf16 products, which Nunchi does not do, would gain and cost."""
-    exact = model.transducer
-    rounded = replace(exact, networks=[copy.deepcopy(exact.networks[0])])
-    for layer in rounded.networks[0].modules():
-        if isinstance(layer, Linear):
-            layer.bfloat16().__class__ = _Rounded
-    together, expected = rounded.decode(urs), exact.predict(urs)
-    print_ratio(
-        "seconds in float32, over bf16",
-        *([timed(partial(t.decode, urs))] for t in (exact, rounded)),
-    )
-    changed = sum(found.sr != sr for (found,), sr in zip(together, expected, strict=True))
-    for name, transducer in (("bf16", rounded), ("float32", exact)):
-        pairs = [
-            (a[0], transducer.decode([ur])[0][0])
-            for a, ur in zip(transducer.decode(urs)[:200], urs, strict=False)
-        ]
-        moved = sum(abs(a.logprob - b.logprob) > 1e-4 for a, b in pairs)
-        print(
-            f"{name}: of 200 words decoded alone, {sum(a.sr != b.sr for a, b in pairs)} "
-            f"change, and {moved} log-probabilities move"
-        )
-    print(f"bf16 changes {changed} of {len(urs):,} outputs")
 
 
 def decoding(args: argparse.Namespace, folder: Path) -> None:
@@ -184,7 +150,6 @@ def decoding(args: argparse.Namespace, folder: Path) -> None:
                     speeds["ours"],
                     speeds[precision],
                 )
-    _bf16(model, urs)
     _attention_cost(model, urs[:256], args.repeats)
 
 

@@ -114,6 +114,10 @@ class Attention(nn.Module):
         """From [position, word, width] to [word, head, position, size]."""
         return x.contiguous().view(*x.shape[:2], self.heads, self.size).permute(1, 2, 0, 3)
 
+    def join_heads(self, heads: Tensor) -> Tensor:
+        dtype, packed = self.output.weight.dtype, torch.contiguous_format
+        return heads.permute(2, 0, 1, 3).to(dtype, memory_format=packed).flatten(2)
+
     def attend(
         self, q: Tensor, k: Tensor, v: Tensor, bias: Tensor, probe: Probe
     ) -> tuple[Tensor, Tensor]:
@@ -124,8 +128,7 @@ class Attention(nn.Module):
         heads = probe(f"{self.name}.heads", weighted_sum(weights, v))
         if probe.wants(f"{self.name}.norms"):
             probe(f"{self.name}.norms", self.output_norms(v))
-        joined = heads.permute(2, 0, 1, 3).flatten(2)
-        return self.output(joined.to(self.output.weight.dtype)), weights
+        return self.output(self.join_heads(heads)), weights
 
     def output_norms(self, v: Tensor) -> Tensor:
         """[word, head, key]: the length of what a head would write if it attended only there."""
