@@ -78,8 +78,8 @@ def _divide(pairs: Pairs, held_out: list[str]) -> dict[str, Pairs]:
 
 
 def _withhold(corpus: Corpus, environment: str) -> None:
-    found = corpus.train.take(contain(corpus.train, environment))
-    if not (found and environment.strip()):
+    found = corpus.train.take(contain(corpus.train, environment)) if environment.strip() else _NONE
+    if not found:
         raise NunchiError(
             f"data.withhold: no training word holds '{environment}'. "
             "Write segments of the UR with spaces between them, as in 'l s'."

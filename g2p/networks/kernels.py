@@ -97,6 +97,8 @@ class _Product(torch.autograd.Function):
 
 def _once_for_each_row(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
     """`function(x)`, from the rows that differ. Two numbers tell rows apart, if a check agrees."""
+    if x.dtype is not torch.float32:
+        return function(x)
     rows = x.flatten(0, -2)
     keys = rows[:, :2].contiguous().view(torch.int64).flatten().numpy()
     first, inverse = map(torch.from_numpy, np.unique(keys, True, True)[1:])

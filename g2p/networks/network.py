@@ -20,7 +20,7 @@ class DecoderState(Protocol):
 
 
 class Network(nn.Module):
-    """A learner that gives [word, step, width] features, which `generator` turns into logits."""
+    """A learner that gives [word, step, width] decoder states, which `generator` turns into logits."""
 
     generator: nn.Module
     dropout = 0.0
@@ -33,12 +33,12 @@ class Network(nn.Module):
         """Read [word, source] ids."""
         raise NotImplementedError
 
-    def features(self, inputs: Tensor, state: Any, probe: Probe) -> Tensor:
+    def decoder_states(self, inputs: Tensor, state: Any, probe: Probe) -> Tensor:
         raise NotImplementedError
 
     def decode(self, inputs: Tensor, state: Any, probe: Probe = NO_PROBE) -> Tensor:
         """Feed [word, step] ids, advance the state, and give [word, step, symbol] logits."""
-        return self.generator(self.features(inputs, state, probe))
+        return self.generator(self.decoder_states(inputs, state, probe))
 
     def forward(self, source: Tensor, target: Tensor, probe: Probe = NO_PROBE) -> Tensor:
         """The logits of each [word, step] of the target, given the steps before it.

@@ -1,9 +1,11 @@
 """The transformer of Vaswani et al. (2017), with layer norm before each sublayer.
 
-Training, decoding, reading attention and patching all run this one forward pass. Inside it,
-activations are [position, word, width], as in torch's own transformer. `probe(name, x)` gives x
-back, unless an analysis has asked to change it. What comes from `kernels` is plain torch under
-another name, with a faster way for CPUs.
+Training, decoding, reading attention and patching all run this one forward pass, which
+`Network.forward` begins: `encode`, then `decoder_states`, then `generator`. Between the embeddings
+and the generator, activations are [position, word, width], as in torch's own transformer.
+
+`probe(name, x)` gives x back, unless an analysis has asked to change it. `Linear`, `append`,
+`dropout`, `softmax` and `weighted_sum` are the usual operations, with a faster way for CPUs.
 """
 
 import math
@@ -115,13 +117,17 @@ class Attention(nn.Module):
         return x.contiguous().view(*x.shape[:2], self.heads, self.size).permute(1, 2, 0, 3)
 
     def join_heads(self, heads: Tensor) -> Tensor:
+        """The way back, in the precision of the linear layers."""
         dtype, packed = self.output.weight.dtype, torch.contiguous_format
         return heads.permute(2, 0, 1, 3).to(dtype, memory_format=packed).flatten(2)
 
     def attend(
         self, q: Tensor, k: Tensor, v: Tensor, bias: Tensor, probe: Probe
     ) -> tuple[Tensor, Tensor]:
-        """The output and the [word, head, query, key] weights. A bias of -inf masks a key."""
+        """The output and the [word, head, query, key] weights.
+
+        `bias` is added to the scores. It holds any penalty on distance, and -inf at a masked key.
+        """
         q, k, v = self.split_heads(q), self.split_heads(k), self.split_heads(v)
         scores = probe(f"{self.name}.scores", q @ k.mT / math.sqrt(self.size) + bias)
         weights = probe(f"{self.name}.weights", softmax(scores))
@@ -133,15 +139,16 @@ class Attention(nn.Module):
     def output_norms(self, v: Tensor) -> Tensor:
         """[word, head, key]: the length of what a head would write if it attended only there."""
         per_head = self.output.weight.T.unflatten(0, (self.heads, self.size))
+        # |vW|² = v (W Wᵀ) vᵀ, which spares a full-width vector for each key and head.
         return (v @ (per_head @ per_head.mT) * v).sum(-1).clamp(min=0).sqrt()
 
 
 class SelfAttention(Attention):
     """A form attends to itself. In the decoder, the bias masks the steps that are yet to come."""
 
-    def __init__(self, name: str, config: ModelConfig) -> None:
+    def __init__(self, name: str, config: ModelConfig, is_first: bool) -> None:
         super().__init__(name, config)
-        self.query_key_value = Linear(config.width, 3 * config.width, repeats=name.endswith(".0"))
+        self.query_key_value = Linear(config.width, 3 * config.width, repeats=is_first)
 
     def forward(
         self, x: Tensor, positions: Positions, bias: Tensor, past: Cache, probe: Probe
@@ -165,17 +172,19 @@ class CrossAttention(Attention):
         return Cache(positions.rotate(k), v.contiguous())
 
     def forward(
-        self, x: Tensor, positions: Positions, bias: Tensor, source: Cache, probe: Probe
+        self, x: Tensor, positions: Positions, bias: Tensor, memory: Cache, probe: Probe
     ) -> tuple[Tensor, Tensor]:
-        assert source.keys is not None and source.values is not None
+        assert memory.keys is not None and memory.values is not None
         q = positions.rotate(self.query(x).float())
-        return self.attend(q, source.keys, source.values, bias, probe)
+        return self.attend(q, memory.keys, memory.values, bias, probe)
 
 
 # Layers.
 
 
 class FeedForward(nn.Module):
+    """Two linear layers with a ReLU between them, at each position on its own."""
+
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         self.expand = Linear(config.width, config.feed_forward, relu=True)
@@ -193,7 +202,7 @@ class Layer(nn.Module):
         self.dropout, self.attends_to_itself = config.dropout, attends
         if attends:
             self.self_attention_norm = nn.LayerNorm(config.width)
-            self.self_attention = SelfAttention(f"{side}.{number}", config)
+            self.self_attention = SelfAttention(f"{side}.{number}", config, is_first=number == 0)
         if side == "decoder":
             self.cross_attention_norm = nn.LayerNorm(config.width)
             self.cross_attention = CrossAttention(f"cross.{number}", config)
@@ -207,8 +216,8 @@ class Layer(nn.Module):
         bias: Tensor,
         past: Cache,
         probe: Probe,
-        source: Cache | None = None,
-        source_bias: Tensor | None = None,
+        memory: Cache | None = None,
+        memory_bias: Tensor | None = None,
     ) -> tuple[Tensor, Tensor | None]:
         """The new states, and the weights of any cross-attention."""
         rate, weights = self.dropout if self.training else 0.0, None
@@ -216,9 +225,9 @@ class Layer(nn.Module):
             normed = self.self_attention_norm(x)
             update, _ = self.self_attention(normed, positions, bias, past, probe)
             x = x + dropout(update, rate)
-        if source is not None:
+        if memory is not None:
             normed = self.cross_attention_norm(x)
-            update, weights = self.cross_attention(normed, positions, source_bias, source, probe)
+            update, weights = self.cross_attention(normed, positions, memory_bias, memory, probe)
             x = x + dropout(update, rate)
         return x + dropout(self.feed_forward(self.feed_forward_norm(x)), rate), weights
 
@@ -234,24 +243,23 @@ def mask_future(positions: Positions, keys: int) -> Tensor:
 
 @dataclass
 class State:
-    """What the decoder knows: for each layer, the source and its own first `step` positions."""
+    """What the decoder knows: for each layer, the UR and its own first `step` positions."""
 
-    source: list[Cache]
+    memory: list[Cache]  # The keys and values of the encoder's states.
     past: list[Cache]
     padding: Tensor  # [word, 1, 1, source]: -inf at padding, else 0.
     step: int = 0
     cross_weights: list[Tensor] = field(default_factory=list)  # Each layer's, in the last call.
 
     def select(self, words: Tensor) -> Self:
-        for cache in self.source + self.past:
+        """Go on with these words alone, as a search does."""
+        for cache in self.memory + self.past:
             cache.keep(words)
         self.padding = self.padding[words]
         return self
 
 
 class Transformer(Network):
-    """`Network.forward` joins the parts: `encode`, then `features`, then `generator`."""
-
     def __init__(self, config: ModelConfig, source_symbols: int, target_symbols: int) -> None:
         super().__init__()
         self.config, self.dropout = config, config.dropout
@@ -280,12 +288,12 @@ class Transformer(Network):
             x, _ = layer(x, positions, bias, Cache(), probe)
         states = probe.by_word("encoder.states", self.encoder_norm(x))
         return State(
-            source=[layer.cross_attention.remember(states, positions) for layer in self.decoder],
+            memory=[layer.cross_attention.remember(states, positions) for layer in self.decoder],
             past=[Cache() for _ in self.decoder],
             padding=probe("encoder.padding", padding),
         )
 
-    def features(self, inputs: Tensor, state: State, probe: Probe) -> Tensor:
+    def decoder_states(self, inputs: Tensor, state: State, probe: Probe) -> Tensor:
         """The decoder. It reads [word, step] ids of its output: all of them, or just the latest."""
         if not self.config.decoder_sees_output:
             inputs = torch.full_like(inputs, START)
@@ -293,10 +301,10 @@ class Transformer(Network):
         positions = POSITIONS[self.config.positions](self.config, state.step, steps, inputs.device)
         state.step, state.cross_weights = state.step + steps, []
         bias = mask_future(positions, state.step)
-        source_bias = state.padding + positions.bias(state.padding.shape[-1])
+        memory_bias = state.padding + positions.bias(state.padding.shape[-1])
         x = probe.by_word("decoder.input", self.target_embedding(inputs.T))
         x = self.drop(positions.add_to(x))
-        for layer, past, source in zip(self.decoder, state.past, state.source, strict=True):
-            x, weights = layer(x, positions, bias, past, probe, source, source_bias)
+        for layer, past, memory in zip(self.decoder, state.past, state.memory, strict=True):
+            x, weights = layer(x, positions, bias, past, probe, memory, memory_bias)
             state.cross_weights.append(weights)
         return self.decoder_norm(x).transpose(0, 1)

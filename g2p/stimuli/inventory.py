@@ -33,7 +33,7 @@ class Inventory:
         self.language = corpus.language
         parts = (
             part.words
-            for c in {c.checksum: c for c in corpora}.values()
+            for c in corpora
             for part in (c.train, c.dev, c.test, c.derived, c.withheld, c.unused)
         )
         self.real = set(map(self.language.bare, chain.from_iterable(parts)))

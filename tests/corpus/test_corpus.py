@@ -8,6 +8,7 @@ from g2p.corpus import lexicon, splits
 from g2p.corpus.batches import Examples
 from g2p.corpus.corpus import contain
 from g2p.corpus.derived import LATERAL_SITE
+from g2p.errors import NunchiError
 from g2p.phonology.korean.hangul import spelling, to_segments
 from g2p.phonology.korean.language import Korean
 from g2p.runs.config import load_config
@@ -53,6 +54,12 @@ def test_withholding(pair_path):
     corpus = corpus_of(f"data.train={pair_path}", "data.withhold=[l s]")
     assert corpus.withheld
     assert not contain(corpus.train + corpus.dev, "l s").any()
+
+
+@pytest.mark.parametrize("environment", ["' '", "s s s"])
+def test_an_environment_that_no_word_holds_is_refused(pair_path, environment):
+    with pytest.raises(NunchiError, match="no training word holds"):
+        corpus_of(f"data.train={pair_path}", f"data.withhold=[{environment}]")
 
 
 def test_unpaired_forms_come_from_different_unused_words(pair_path):

@@ -4,8 +4,10 @@ import pytest
 
 import g2p
 from g2p.phonology.rules import Rule, load_rule
+from g2p.runs.config import load_config
 from g2p.stimuli import baselines
 from g2p.stimuli.design import Designer
+from g2p.stimuli.inventory import Inventory
 from g2p.stimuli.settings import Settings
 from g2p.stimuli.variations import factor_frames
 
@@ -119,3 +121,13 @@ def test_frames_of_one_length(model, length):
 def test_a_length_with_no_site_is_refused(model):
     with pytest.raises(g2p.NunchiError, match="--syllables 1"):
         g2p.analyze(model, "lten", syllables=1)
+
+
+def test_a_word_of_any_compared_run_is_real(pair_path):
+    whole, part = (
+        load_config("quick", [f"data.train={pair_path}", f"data.withhold={withheld}"]).corpus()
+        for withheld in ("[]", "[l s]")
+    )
+    assert len(part.dev) < len(whole.dev)
+    for corpora in ([whole, part], [part, whole]):
+        assert Inventory(corpora).real.issuperset(whole.dev.words)

@@ -63,7 +63,7 @@ class DeepFusion(Fusion):
         nn.init.zeros_(output.weight)
 
     def decode(self, inputs: Tensor, state: Both, probe: Probe = NO_PROBE) -> Tensor:
-        heard = self.language.features(inputs, state.language, probe)
+        heard = self.language.decoder_states(inputs, state.language, probe)
         return self.learner.decode(inputs, state.learner, probe) + self.generator(
             self.gate(heard) * heard
         )
@@ -79,7 +79,7 @@ class ColdFusion(Fusion):
         self.combine = Linear(2 * width, width, relu=True)
 
     def decode(self, inputs: Tensor, state: Both, probe: Probe = NO_PROBE) -> Tensor:
-        own = self.learner.features(inputs, state.learner, probe)
+        own = self.learner.decoder_states(inputs, state.learner, probe)
         logits = self.language.decode(inputs, state.language, probe)
         heard = self.project(nn.functional.layer_norm(logits, logits.shape[-1:]))
         gated = self.gate(torch.cat([own, heard], -1)) * heard

@@ -26,7 +26,7 @@ class LanguageModel(Network):
         """The source gives only the number of words."""
         return State([], [Cache() for _ in self.layers], source.new_empty(len(source), 1, 1, 0))
 
-    def features(self, inputs: Tensor, state: State, probe: Probe) -> Tensor:
+    def decoder_states(self, inputs: Tensor, state: State, probe: Probe) -> Tensor:
         steps = inputs.shape[1]
         positions = POSITIONS[self.config.positions](self.config, state.step, steps, inputs.device)
         state.step += steps

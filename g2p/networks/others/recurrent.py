@@ -89,7 +89,7 @@ class Recurrent(Network):
         distances = distance_penalty(steps, states.shape[1], heads=1)
         return self.attention(x, states, keys, padding + distances, probe)
 
-    def features(self, inputs: Tensor, state: State, probe: Probe) -> Tensor:
+    def decoder_states(self, inputs: Tensor, state: State, probe: Probe) -> Tensor:
         x = probe("decoder.input", self.drop(self.target_embedding(inputs)))
         for n, layer in enumerate(self.decoder):
             x, state.carried[n] = layer(x, state.carried[n])
