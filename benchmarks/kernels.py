@@ -30,7 +30,6 @@ _PLAIN = {
     "its fused ReLU": (kernels, "_onednn", _separate_relu, "greedy"),
     "softmax by columns": (transformer, "softmax", lambda x: x.softmax(-1), "greedy bf16"),
     "the weighted sum": (transformer, "weighted_sum", torch.matmul, "greedy"),
-    "each distinct row once": (kernels, "_once_for_each_row", lambda f, x: f(x), "greedy"),
     "room in the cache": (transformer, "append", lambda *parts: torch.cat(parts), "greedy"),
     "dropout from stored noise": (transformer, "dropout", functional.dropout, "bf16"),
 }

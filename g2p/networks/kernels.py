@@ -7,12 +7,11 @@ both ways equal, and docs/speed.md says what each buys.
 
 import random
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -21,7 +20,6 @@ from torch.nn import functional
 # apiece. So it gets only multiples of this many rows, and callers batch words to suit.
 ROUND = 32
 _WORTHWHILE = 1 << 20  # Multiplications. Below this, oneDNN's fixed cost outweighs its speed.
-_MANY = 1 << 23  # The same for looking for rows that repeat.
 _ROOM = 8  # Positions that a full cache grows by.
 _LANES = 16  # The floats in a CPU's widest register.
 _OFFSETS = 1 << 18  # The places in the noise at which a dropout mask may begin.
@@ -95,30 +93,12 @@ class _Product(torch.autograd.Function):
         return _onednn(gradient, weight.T), _onednn(gradient.flatten(0, -2).T, x.flatten(0, -2).T)
 
 
-def _once_for_each_row(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
-    """`function(x)`, from the rows that differ. Two numbers tell rows apart, if a check agrees."""
-    if x.dtype is not torch.float32:
-        return function(x)
-    rows = x.flatten(0, -2)
-    keys = rows[:, :2].contiguous().view(torch.int64).flatten().numpy()
-    first, inverse = map(torch.from_numpy, np.unique(keys, True, True)[1:])
-    distinct = rows.index_select(0, first)
-    if not distinct.index_select(0, inverse).equal(rows):
-        return function(x)
-    return function(distinct).index_select(0, inverse).view(*x.shape[:-1], -1)
-
-
 class Linear(nn.Linear):
-    """`nn.Linear` with no bias, and perhaps followed by a ReLU.
+    """`nn.Linear` with no bias, and perhaps followed by a ReLU."""
 
-    `repeats` is a hint that its rows repeat, as a first layer's do, which sees bare symbols.
-    """
-
-    def __init__(
-        self, inputs: int, outputs: int, relu: bool = False, repeats: bool = False
-    ) -> None:
+    def __init__(self, inputs: int, outputs: int, relu: bool = False) -> None:
         super().__init__(inputs, outputs, bias=False)
-        self.relu, self.repeats = relu, repeats
+        self.relu = relu
 
     def _suits_onednn(self, x: Tensor) -> bool:
         return (
@@ -128,11 +108,6 @@ class Linear(nn.Linear):
         )
 
     def forward(self, x: Tensor) -> Tensor:
-        if self.repeats and _is_inferring() and x.numel() * self.out_features >= _MANY:
-            return _once_for_each_row(self._product, x)
-        return self._product(x)
-
-    def _product(self, x: Tensor) -> Tensor:
         if not (_thread.uses_onednn and self._suits_onednn(x)):
             y = functional.linear(x, self.weight)
         elif torch.is_grad_enabled():

@@ -20,7 +20,7 @@ class DecoderState(Protocol):
 
 
 class Network(nn.Module):
-    """A learner that gives [word, step, width] decoder states, which `generator` turns into logits."""
+    """A learner. `generator` turns its [word, step, width] decoder states into logits."""
 
     generator: nn.Module
     dropout = 0.0

@@ -146,9 +146,9 @@ class Attention(nn.Module):
 class SelfAttention(Attention):
     """A form attends to itself. In the decoder, the bias masks the steps that are yet to come."""
 
-    def __init__(self, name: str, config: ModelConfig, is_first: bool) -> None:
+    def __init__(self, name: str, config: ModelConfig) -> None:
         super().__init__(name, config)
-        self.query_key_value = Linear(config.width, 3 * config.width, repeats=is_first)
+        self.query_key_value = Linear(config.width, 3 * config.width)
 
     def forward(
         self, x: Tensor, positions: Positions, bias: Tensor, past: Cache, probe: Probe
@@ -202,7 +202,7 @@ class Layer(nn.Module):
         self.dropout, self.attends_to_itself = config.dropout, attends
         if attends:
             self.self_attention_norm = nn.LayerNorm(config.width)
-            self.self_attention = SelfAttention(f"{side}.{number}", config, is_first=number == 0)
+            self.self_attention = SelfAttention(f"{side}.{number}", config)
         if side == "decoder":
             self.cross_attention_norm = nn.LayerNorm(config.width)
             self.cross_attention = CrossAttention(f"cross.{number}", config)

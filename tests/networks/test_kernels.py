@@ -75,14 +75,3 @@ def test_dropout_drops_its_share_and_follows_its_seed():
     assert found.mean().item() == pytest.approx(1, abs=0.01)
     assert abs(torch.corrcoef(found.flatten(1))[0, 1]) < 0.02
     assert found.equal(masks(1)) and not found.equal(masks(2))
-
-
-@torch.no_grad()
-@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
-@pytest.mark.parametrize("column", [0, 5])
-def test_rows_that_only_begin_alike_are_not_taken_for_one(dtype, column):
-    layer = kernels.Linear(128, 384, repeats=True).to(dtype)
-    x = torch.randn(8, 128, dtype=dtype).repeat(32, 1)[None]
-    x[0, 100, column] += 1
-    with kernels.tuned(CPU):
-        close(layer(x), functional.linear(x, layer.weight))
