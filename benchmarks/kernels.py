@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from collections.abc import Callable
 from functools import partial
+from inspect import unwrap
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
@@ -17,7 +18,7 @@ from g2p.networks import cores, kernels, transformer
 from g2p.runs.folders import Seed
 from g2p.training.loop import Trainer
 
-_ONEDNN = kernels._onednn
+_ONEDNN, _POSITIONS = kernels._onednn, unwrap(transformer.positions_from)
 
 
 def _separate_relu(x: torch.Tensor, weight: torch.Tensor, then: str = "none") -> torch.Tensor:
@@ -31,6 +32,7 @@ _PLAIN = {
     "softmax by columns": (transformer, "softmax", lambda x: x.softmax(-1), "greedy bf16"),
     "the weighted sum": (transformer, "weighted_sum", torch.matmul, "greedy"),
     "room in the cache": (transformer, "append", lambda *parts: torch.cat(parts), "greedy"),
+    "remembered positions": (transformer, "positions_from", _POSITIONS, "greedy"),
     "dropout from stored noise": (transformer, "dropout", functional.dropout, "bf16"),
 }
 

@@ -51,7 +51,10 @@ class Transducer:
         self, urs: Sequence[Form], task: Callable[[list[int]], list[R]], rows: int = 1
     ) -> list[R]:
         """Run `task` on batches of indices. Each word takes so many rows."""
-        tokens = _TOKENS[self.device.type] // (4 if self.saves_memory else 1)
+        # Every network of an ensemble has a cache of its own.
+        tokens = _TOKENS[self.device.type] // (
+            4 if self.saves_memory else min(len(self.networks), 2)
+        )
         batches = by_length(list(map(len, urs)), tokens // rows)
         results: dict[int, R] = {}
 

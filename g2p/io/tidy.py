@@ -20,12 +20,16 @@ def as_text(cell: Any) -> Any:
     return "'" + cell if is_formula else cell
 
 
+def _number(value: float) -> str:
+    return f"{value:.6g}" if value == value else "NA"
+
+
 def _for_r(cell: Any) -> Any:
-    if cell is None or cell != cell:
+    if cell is None:
         return "NA"
     if isinstance(cell, bool):
         return str(cell).upper()
-    return f"{cell:.6g}" if isinstance(cell, float) else as_text(cell)
+    return _number(cell) if isinstance(cell, float) or cell != cell else as_text(cell)
 
 
 def _delimited(rows: Iterable[Iterable[Any]], separator: str) -> str:
@@ -51,6 +55,7 @@ def _cells(column: Any, write: Callable[[Any], str]) -> Iterable[str]:
     if column.dtype == object:
         return map(write, column.tolist())
     values, places = np.unique(column, return_inverse=True)
+    write = _number if column.dtype.kind == "f" else write  # These are many, and seldom repeat.
     return np.array(list(map(write, values.tolist())), object)[places].tolist()
 
 

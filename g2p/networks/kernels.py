@@ -7,15 +7,16 @@ both ways equal, and docs/speed.md says what each buys.
 
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
-from typing import Any
+from functools import cache, lru_cache, wraps
+from typing import Any, TypeVar, cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+Function = TypeVar("Function", bound=Callable[..., Any])
 # oneDNN compiles and keeps a kernel for each shape, at half a millisecond and half a megabyte
 # apiece. So it gets only multiples of this many rows, and callers batch words to suit.
 ROUND = 32
@@ -59,6 +60,17 @@ def round_up(rows: int) -> int:
 
 def round_down(rows: int) -> int:
     return next(size for size in range(rows, 0, -1) if round_up(size) == size)
+
+
+def remembered(function: Function) -> Function:
+    """For what every batch would work out alike, such as a mask. Its result must not be changed."""
+    cached = lru_cache(maxsize=512)(function)
+
+    @wraps(function)
+    def either(*args: Any) -> Any:
+        return cached(*args) if _is_inferring() else function(*args)
+
+    return cast(Function, either)
 
 
 def _onednn(x: Tensor, weight: Tensor, then: str = "none") -> Tensor:
@@ -142,7 +154,7 @@ def softmax(scores: Tensor) -> Tensor:
     return scores.flatten(0, -2).T.softmax(0).T.contiguous().view_as(scores)
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _bags(keys: int, heads: int) -> tuple[Tensor, Tensor]:
     """The rows of a [key × head] table, head by head, and where in them each head begins."""
     rows = torch.arange(keys * heads, dtype=torch.int32)

@@ -5,7 +5,8 @@ Training, decoding, reading attention and patching all run this one forward pass
 and the generator, activations are [position, word, width], as in torch's own transformer.
 
 `probe(name, x)` gives x back, unless an analysis has asked to change it. `Linear`, `append`,
-`dropout`, `softmax` and `weighted_sum` are the usual operations, with a faster way for CPUs.
+`dropout`, `softmax` and `weighted_sum` are the usual operations, with a faster way for CPUs, and
+`remembered` keeps a result for the next batch.
 """
 
 import math
@@ -17,7 +18,7 @@ from torch import Tensor, nn
 
 from g2p.corpus.vocabulary import PAD, START
 from g2p.networks.config import ModelConfig
-from g2p.networks.kernels import Linear, append, dropout, softmax, weighted_sum
+from g2p.networks.kernels import Linear, append, dropout, remembered, softmax, weighted_sum
 from g2p.networks.network import Network
 from g2p.networks.probe import NO_PROBE, Probe
 
@@ -65,6 +66,7 @@ class RelativePositions:
         points = torch.view_as_complex(x.unflatten(-1, (-1, 2)))
         return torch.view_as_real(points * self.rotations).flatten(-2)
 
+    @remembered
     def bias(self, keys: int) -> Tensor:
         return distance_penalty(self.numbers, keys, self.heads)
 
@@ -77,10 +79,13 @@ def distance_penalty(queries: Tensor, keys: int, heads: int) -> Tensor:
 
 
 Positions = AbsolutePositions | RelativePositions
-POSITIONS: dict[str, type[Positions]] = {
-    "absolute": AbsolutePositions,
-    "relative": RelativePositions,
-}
+
+
+@remembered
+def positions_from(start: int, length: int, config: ModelConfig, device: torch.device) -> Positions:
+    kind = AbsolutePositions if config.positions == "absolute" else RelativePositions
+    return kind(config, start, length, device)
+
 
 # Attention.
 
@@ -232,6 +237,7 @@ class Layer(nn.Module):
         return x + dropout(self.feed_forward(self.feed_forward_norm(x)), rate), weights
 
 
+@remembered
 def mask_future(positions: Positions, keys: int) -> Tensor:
     """The bias of masked self-attention: a step sees itself and the steps before it."""
     is_later = torch.arange(keys, device=positions.numbers.device) > positions.numbers[:, None]
@@ -280,7 +286,7 @@ class Transformer(Network):
     def encode(self, source: Tensor, probe: Probe = NO_PROBE) -> State:
         """The encoder. It reads the [word, position] ids of URs."""
         length = source.shape[1]
-        positions = POSITIONS[self.config.positions](self.config, 0, length, source.device)
+        positions = positions_from(0, length, self.config, source.device)
         padding = torch.where(source == PAD, -torch.inf, 0.0)[:, None, None]
         bias = padding + positions.bias(length)
         x = self.drop(positions.add_to(self.source_embedding(source.T)))
@@ -298,7 +304,7 @@ class Transformer(Network):
         if not self.config.decoder_sees_output:
             inputs = torch.full_like(inputs, START)
         steps = inputs.shape[1]
-        positions = POSITIONS[self.config.positions](self.config, state.step, steps, inputs.device)
+        positions = positions_from(state.step, steps, self.config, inputs.device)
         state.step, state.cross_weights = state.step + steps, []
         bias = mask_future(positions, state.step)
         memory_bias = state.padding + positions.bias(state.padding.shape[-1])

@@ -6,7 +6,7 @@ from g2p.networks.config import ModelConfig
 from g2p.networks.kernels import Linear
 from g2p.networks.network import Network
 from g2p.networks.probe import NO_PROBE, Probe
-from g2p.networks.transformer import POSITIONS, Cache, Layer, State, mask_future
+from g2p.networks.transformer import Cache, Layer, State, mask_future, positions_from
 
 
 class LanguageModel(Network):
@@ -28,7 +28,7 @@ class LanguageModel(Network):
 
     def decoder_states(self, inputs: Tensor, state: State, probe: Probe) -> Tensor:
         steps = inputs.shape[1]
-        positions = POSITIONS[self.config.positions](self.config, state.step, steps, inputs.device)
+        positions = positions_from(state.step, steps, self.config, inputs.device)
         state.step += steps
         bias = mask_future(positions, state.step)
         x = self.drop(positions.add_to(self.embedding(inputs.T)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from g2p.phonology.korean import notations, standard
 from g2p.phonology.korean.hangul import (
@@ -16,6 +17,11 @@ from g2p.phonology.korean.hangul import (
 from g2p.phonology.korean.notations import Notation
 from g2p.phonology.language import Language, Place, Script, check_length
 from g2p.phonology.segments import MARKS, SINO_KOREAN, Form, Syllable, flatten, is_coda
+
+
+@lru_cache(maxsize=1 << 14)  # A frame is asked about several times.
+def _regular(word: str) -> Form:
+    return flatten(standard.pronounce(spelling(word)))
 
 
 @dataclass(frozen=True)
@@ -92,7 +98,7 @@ class Korean(Language):
         return Korean(codas=False)
 
     def regular(self, word: str) -> Form:
-        return flatten(standard.pronounce(spelling(word)))
+        return _regular(word)
 
     def is_unambiguous(self, word: str) -> bool:
         return all(map(standard.links_one_way, word, word[1:]))
