@@ -5,14 +5,17 @@ import html
 import json
 import logging
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+import signal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import torch
 from tqdm import tqdm
 
+from g2p import workers
 from g2p.analysis.experiment import Experiment
 from g2p.analysis.measures import MEASURES
 from g2p.analysis.results import Cells, Columns, RunResults, plain_value, stacked
@@ -123,21 +126,30 @@ class Study:
         return self.report.figures
 
     @collected_rarely()
-    def save(self, folder: str | Path) -> Path:
-        """Write the report, the figures, the tables and summary.json. Gives the report's path."""
-        files: dict[str, str | bytes] = {
-            f"tables/{name}.csv": columns_as_csv(table) for name, table in self._tables.items()
-        }
-        images = {}
-        with _bar("Drawing", len(self.figures)) as bar:
+    def save(self, folder: str | Path, *, processes: bool = False) -> Path:
+        """Write the report, the figures, the tables and summary.json. Gives the report's path.
+
+        With `processes`, another process makes the PDFs, and a script needs a `__main__` guard.
+        """
+        files: dict[str, str | bytes] = {}
+        images, pdfs = {}, dict[str, Callable[[], bytes]]()
+        with ExitStack() as stack:
+            bar, helper = stack.enter_context(_bar("Drawing", len(self.figures))), None
+            if processes and cores.count() > 1:
+                ignore_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+                helper = stack.enter_context(workers.pool(1, ignore_interrupts))
             for name, figure in self.figures.items():
                 files[f"figures/{name}.png"] = images[name] = render(figure, "png")
-                files[f"figures/{name}.pdf"] = render(figure, "pdf")
+                as_pdf = partial(render, figure, "pdf")
+                pdfs[name] = helper.submit(as_pdf).result if helper else as_pdf
                 bar.update()
-        files["summary.json"] = (
-            json.dumps(self.summary, ensure_ascii=False, indent=1, allow_nan=False) + "\n"
-        )
-        files["report.html"] = render_page(self.report, images)
+            for name, table in self._tables.items():
+                files[f"tables/{name}.csv"] = columns_as_csv(table)
+            files["summary.json"] = (
+                json.dumps(self.summary, ensure_ascii=False, indent=1, allow_nan=False) + "\n"
+            )
+            files["report.html"] = render_page(self.report, images)
+            files |= {f"figures/{name}.pdf": pdf() for name, pdf in pdfs.items()}
         write_folder(Path(folder), files, "report", self.identity)
         return Path(folder) / "report.html"
 

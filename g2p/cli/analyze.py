@@ -134,7 +134,8 @@ def run(args: Namespace) -> None:
     report = study.save(
         _folder(
             args, study.identity, rule.name, *(_short_name(model.name) for model in models), variant
-        )
+        ),
+        processes=True,
     )
     _print(study)
     print(f"\nReport: {report}")

@@ -70,6 +70,11 @@ def drawable(label: str) -> str:
     return label.translate(_FREE_LETTERS)
 
 
+def tick_in_points(share: float, _: int) -> str:
+    """It has a name, since a figure with a lambda cannot be sent to another process."""
+    return f"{100 * share:.4g}".replace("-", "−")
+
+
 def new_figure(height: float, width: float = WIDTH) -> Figure:
     figure = Figure((width, height), layout="constrained")
     FigureCanvasAgg(figure)

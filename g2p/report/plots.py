@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from g2p.analysis.statistics import Estimate
-from g2p.figures.style import GREY, MARKERS, SERIES, drawable, new_figure
+from g2p.figures.style import GREY, MARKERS, SERIES, drawable, new_figure, tick_in_points
 from g2p.report.numbers import number
 
 _LABELLED = 45  # Columns, beyond which the numbers would not fit their cells.
@@ -63,7 +63,7 @@ def as_points(axes: Axes, threshold: float) -> None:
     """Differences of shares. An interval that lies within the shaded band is negligible."""
     axes.axvspan(-threshold, threshold, color="#eeeeee", zorder=0)
     axes.axvline(0, color="black", linewidth=0.6)
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{100 * x:.4g}".replace("-", "−")))
+    axes.xaxis.set_major_formatter(FuncFormatter(tick_in_points))
 
 
 def legend(figure: Figure, *panels: Axes) -> None:

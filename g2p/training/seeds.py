@@ -5,16 +5,16 @@ import logging
 import multiprocessing
 import os
 import signal
-import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import distributed
 
+from g2p import workers
 from g2p.corpus.corpus import Corpus
 from g2p.errors import NunchiError
 from g2p.networks import cores, devices
@@ -49,12 +49,6 @@ def _train(
 
 
 def _prepare_process(threads: int, level: int) -> None:
-    def die_with_parent() -> None:  # An orphan would keep its folder locked against --resume.
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=die_with_parent, daemon=True).start()
     torch.set_num_threads(threads)
     logging.getLogger("g2p").setLevel(level)
 
@@ -94,9 +88,8 @@ def train_seeds(
         if len(wave) == 1:
             metrics[wave[0]] = _train(*job, wave[0])
             continue
-        setup = (width // len(wave), log.getEffectiveLevel())
-        spawn = multiprocessing.get_context("spawn")
-        with ProcessPoolExecutor(len(wave), spawn, _prepare_process, setup) as pool:
+        prepare = partial(_prepare_process, width // len(wave), log.getEffectiveLevel())
+        with workers.pool(len(wave), prepare) as pool:
             futures = {n: pool.submit(_train, *job, n, row) for row, n in enumerate(wave)}
             try:
                 metrics |= {number: future.result() for number, future in futures.items()}

@@ -17,7 +17,8 @@ def report(tmp_path_factory, planted):
     """Two runs side by side, one of them with markup for a name."""
     folder = tmp_path_factory.mktemp("report")
     hostile = shutil.copytree(planted, folder / ("copy" if os.name == "nt" else "<b onclick=x>"))
-    return g2p.analyze([planted, hostile], "lten", frames=45, resamples=100).save(folder / "out")
+    study = g2p.analyze([planted, hostile], "lten", frames=45, resamples=100)
+    return study.save(folder / "out", processes=True)
 
 
 def test_the_summary_has_its_fixed_keys(report):
