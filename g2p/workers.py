@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 
+from g2p.process import take_over
+
 
 def _begin(prepare: Callable[[], object]) -> None:
     def die_with_parent() -> None:  # An orphan might keep a run's folder locked against --resume.
@@ -14,6 +16,7 @@ def _begin(prepare: Callable[[], object]) -> None:
             os._exit(1)
 
     threading.Thread(target=die_with_parent, daemon=True).start()
+    take_over()
     prepare()
 
 

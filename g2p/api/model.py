@@ -14,7 +14,6 @@ from g2p.corpus.pairs import read_pairs
 from g2p.corpus.views import reverse_pairs
 from g2p.errors import NunchiError
 from g2p.figures.word_attention import WordAttention
-from g2p.garbage import collected_rarely
 from g2p.io.cells import clean
 from g2p.io.files import read_json
 from g2p.io.tables import UNDERLYING, WORD, Chosen
@@ -23,6 +22,7 @@ from g2p.phonology.korean import notations
 from g2p.phonology.korean.notations import Notation
 from g2p.phonology.language import Language
 from g2p.phonology.segments import Form
+from g2p.process import collected_rarely
 from g2p.runs import folders
 from g2p.runs.trained import TrainedRun
 

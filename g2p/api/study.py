@@ -23,12 +23,12 @@ from g2p.api.model import Model
 from g2p.corpus.describe import announce
 from g2p.errors import NunchiError, suggest
 from g2p.figures.style import render
-from g2p.garbage import collected_rarely
 from g2p.io import yamlfile
 from g2p.io.files import read_bytes
 from g2p.io.tidy import columns_as_csv
 from g2p.networks import cores
 from g2p.phonology.rules import load_rule
+from g2p.process import collected_rarely
 from g2p.report.folder import identify, write_folder
 from g2p.report.page import render_page
 from g2p.report.report import Report

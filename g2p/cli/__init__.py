@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from g2p.cli import analyze, data, evaluate, invent, predict, score, train
 from g2p.errors import NunchiError
-from g2p.garbage import collected_rarely
+from g2p.process import collected_rarely, take_over
 from g2p.version import VERSION
 
 COMMANDS = {
@@ -43,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # No legacy code page holds both IPA and Hangul.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    atexit.register(gc.freeze)  # Or Python would search all of torch for cycles as it ends.
+    take_over()
     name, args = _parse(sys.argv[1:] if argv is None else argv)
     log = logging.getLogger("g2p")
     log.handlers, log.propagate = [logging.StreamHandler()], False

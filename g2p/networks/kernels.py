@@ -64,11 +64,16 @@ def round_down(rows: int) -> int:
 
 def remembered(function: Function) -> Function:
     """For what every batch would work out alike, such as a mask. Its result must not be changed."""
-    cached = lru_cache(maxsize=512)(function)
+
+    @lru_cache(maxsize=512)
+    def cached(is_inference: bool, *args: Any) -> Any:  # Training cannot use inference's tensors.
+        return function(*args)
 
     @wraps(function)
     def either(*args: Any) -> Any:
-        return cached(*args) if _is_inferring() else function(*args)
+        if _thread.is_tuned:
+            return cached(torch.is_inference_mode_enabled(), *args)
+        return function(*args)
 
     return cast(Function, either)
 

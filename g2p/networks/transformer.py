@@ -123,8 +123,7 @@ class Attention(nn.Module):
 
     def join_heads(self, heads: Tensor) -> Tensor:
         """The way back, in the precision of the linear layers."""
-        dtype, packed = self.output.weight.dtype, torch.contiguous_format
-        return heads.permute(2, 0, 1, 3).to(dtype, memory_format=packed).flatten(2)
+        return heads.permute(2, 0, 1, 3).flatten(2).to(self.output.weight.dtype)
 
     def attend(
         self, q: Tensor, k: Tensor, v: Tensor, bias: Tensor, probe: Probe
