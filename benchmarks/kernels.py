@@ -32,7 +32,7 @@ _PLAIN = {
     "softmax by columns": (transformer, "softmax", lambda x: x.softmax(-1), "greedy bf16"),
     "the weighted sum": (transformer, "weighted_sum", torch.matmul, "greedy"),
     "room in the cache": (transformer, "append", lambda *parts: torch.cat(parts), "greedy"),
-    "remembered positions": (transformer, "positions_from", _POSITIONS, "greedy"),
+    "remembered positions": (transformer, "positions_from", _POSITIONS, "greedy word"),
     "dropout from stored noise": (transformer, "dropout", functional.dropout, "bf16"),
 }
 
@@ -66,6 +66,7 @@ def main() -> None:
         urs = [ur for ur in model.corpus.train.urs if len(ur) == 8] * 2
         jobs = {name: _steps(run, name, Path(folder)) for name in ("bf16", "float32")}
         jobs["greedy"] = partial(model.transducer.decode, urs[:1536])
+        jobs["word"] = partial(model.transducer.decode, urs[:1])
         for trick, (module, name, plain, used) in _PLAIN.items():
             for job in used.split():
                 ratios = []

@@ -1,8 +1,6 @@
 """The `nunchi` command: arguments in, one call out. Heavy imports wait until they are needed."""
 
 import argparse
-import atexit
-import gc
 import io
 import logging
 import os
