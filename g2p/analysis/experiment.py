@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from g2p.analysis.subjects import Subjects
+from g2p.phonology.rules import Rule
 from g2p.runs.trained import TrainedRun
 from g2p.stimuli.design import Design
+from g2p.stimuli.frames import Frames
 
 T = TypeVar("T")
 
@@ -14,16 +16,27 @@ T = TypeVar("T")
 class Experiment:
     def __init__(self, model: TrainedRun, design: Design) -> None:
         self.model, self.design = model, design.for_model(model)
-        self.rule, self.settings = design.frames.rule, design.frames.settings
+        self.settings, self.language = design.settings, model.corpus.language
+        self.features = self.language.features
         self.seeds = [seed.number for seed in model.seeds]
-        self.trained = Subjects(model.transducer, model.language)
+        self.trained = Subjects(model.transducer, self.language)
         # Each seed's network from before training, and for costly measures the first seed's alone.
         blanks = [seed.untrained().to(model.device) for seed in model.seeds]
         self.untrained, self.first_untrained = (
-            Subjects(replace(model.transducer, networks=networks), model.language)
+            Subjects(replace(model.transducer, networks=networks), self.language)
             for networks in (blanks, blanks[:1])
         )
         self._done: dict[Callable[..., Any], Any] = {}
+
+    @property
+    def frames(self) -> Frames:
+        """Only for a measure that has seen `design.frames`: the researcher may give no rule."""
+        assert self.design.frames
+        return self.design.frames
+
+    @property
+    def rule(self) -> Rule:
+        return self.frames.rule
 
     def need(self, step: Callable[["Experiment"], T]) -> T:
         """The result of another measure, or of a step that several share. It is worked out once."""

@@ -61,6 +61,16 @@ def best_heads(first: Side, second: Side, by: Choice = "contrast") -> Best | Non
     return Best(heads, scores.max(1).mean(), a[seeds, :, best], b[seeds, :, best])
 
 
+def most_attentive(weights: Array) -> Best | None:
+    """From [seed, word, layer, head] weights, the heads in which they are highest."""
+    return best_heads(Side.of(weights), Side.of(weights), "level")
+
+
+def in_heads(weights: Array, best: Best) -> Array:
+    """[seed, word]: from [seed, word, layer, head] weights, those of each seed's own head."""
+    return np.array([seed[:, *head] for seed, head in zip(weights, best.heads, strict=True)])
+
+
 @dataclass
 class Head(Row):
     kind: str

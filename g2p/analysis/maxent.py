@@ -12,7 +12,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from g2p.analysis.experiment import Experiment
-from g2p.analysis.sites import RealSite, target_sites
+from g2p.analysis.sites import is_at_boundary, target_sites
 from g2p.analysis.statistics import Array
 from g2p.phonology.language import Language
 from g2p.phonology.rules import PARTS, Site
@@ -32,6 +32,8 @@ def _features(syllables: Syllables, site: Site) -> dict[str, str]:
         "position": str(position),
         "length and position": f"{length} {position}",
     }
+    if site.distance > 0:
+        found["distance"] = str(min(site.distance, _LONGEST))
     for place, number in places(syllables, site).items():
         for part, segments in zip(PARTS, syllables[number], strict=True):
             found[f"{place} {part}"] = " ".join(segments)
@@ -45,34 +47,36 @@ def _features(syllables: Syllables, site: Site) -> dict[str, str]:
 class Grammar:
     """It knows a word's stratum and boundaries just if the network does."""
 
-    def __init__(self, sites: Sequence[RealSite], language: Language) -> None:
-        self.language, self.columns = language, DictVectorizer()
-        outcomes = np.array([site.applied for site in sites])
+    def __init__(
+        self, words: Sequence[Stimulus], applied: Sequence[bool], language: Language
+    ) -> None:
+        self.language, self.columns, outcomes = language, DictVectorizer(), np.array(applied)
         self.base = logit((outcomes.sum() + 0.5) / (len(outcomes) + 1))
         self.regression = None
         if 0 < outcomes.sum() < len(outcomes):  # With no exception, there is nothing to weigh.
-            table = self.columns.fit_transform(map(self._describe, sites))
+            table = self.columns.fit_transform(map(self.describe, words))
             # Its default prior has a variance of 1.
             self.regression = LogisticRegression(max_iter=2000, tol=1e-6)
             self.regression.fit(table, outcomes)
 
-    def _describe(self, word: RealSite | Stimulus) -> dict[str, str]:
-        found = _features(word.syllables, word.site)
-        if self.language.stratum:
-            found["stratum"] = str(isinstance(word, RealSite) and word.sino_korean)
-        if self.language.boundaries:
-            found["boundary"] = str(isinstance(word, RealSite) and word.at_boundary)
+    def describe(self, word: Stimulus) -> dict[str, str]:
+        found, language = _features(word.syllables, word.site), self.language
+        if language.stratum:
+            found["stratum"] = str(language.is_marked(word.word))
+        if language.boundaries:
+            found["boundary"] = str(is_at_boundary(language, word.word, word.syllables, word.site))
         return found
 
-    def log_odds(self, words: Sequence[RealSite | Stimulus]) -> Array:
+    def log_odds(self, words: Sequence[Stimulus]) -> Array:
         """[word]"""
         if self.regression is None or not words:
             return np.full(len(words), self.base)
-        return self.regression.decision_function(self.columns.transform(map(self._describe, words)))
+        return self.regression.decision_function(self.columns.transform(map(self.describe, words)))
 
 
 def corpus_grammar(experiment: Experiment) -> Grammar | None:
     """The grammar of the run's training words, if they have enough sites."""
     sites = experiment.need(target_sites)
-    enough = len(sites) >= experiment.settings.min_sites
-    return Grammar(sites, experiment.model.language) if enough else None
+    if len(sites) < experiment.settings.min_sites:
+        return None
+    return Grammar([s.stimulus for s in sites], [s.applied for s in sites], experiment.language)

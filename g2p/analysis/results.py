@@ -10,6 +10,7 @@ import numpy as np
 from g2p.analysis.statistics import Array, Estimate
 from g2p.phonology.rules import Rule
 from g2p.stimuli.settings import Settings
+from g2p.stimuli.sheet import Notes
 
 Cells = dict[str, Any]
 Columns = dict[str, np.ndarray]  # A table that is too long to hold as rows.
@@ -78,6 +79,16 @@ def stacked(tables: Sequence[Columns]) -> Columns:
     }
 
 
+def with_own_columns(table: Columns, own: Columns) -> Columns:
+    """A researcher's column gets `your_` before its name if the table has one of that name."""
+    table = dict(table)
+    for name, column in own.items():
+        while name == "run" or name in table:
+            name = f"your_{name}"
+        table[name] = column
+    return table
+
+
 @dataclass
 class Tables:
     """What a measure gives. Each field is the table of that name: rows, one row, or columns."""
@@ -101,21 +112,45 @@ class Tables:
 @dataclass
 class RunResults:
     name: str
-    rule: Rule
+    studied: Rule | None  # None if the researcher's candidates are all there is.
     settings: Settings
+    notes: Notes
     measures: list[Tables]
+
+    @property
+    def rule(self) -> Rule:
+        """Only for a section whose measure has rows just if there is a rule."""
+        assert self.studied
+        return self.studied
+
+    @property
+    def title(self) -> str:
+        return self.studied.label if self.studied else self.notes.name
 
     def __getitem__(self, kind: type[T]) -> T:
         """One measure's tables, as in `run[Routes].routes`."""
         (found,) = (tables for tables in self.measures if type(tables) is kind)
         return cast(T, found)
 
+    def _carried(self, table: Columns) -> Columns:
+        """With the researcher's further columns, if each row's word has a `line` in their file."""
+        if "line" not in table:
+            return table
+        if not self.notes.name:
+            return {name: column for name, column in table.items() if name != "line"}
+        lines, rows = np.unique(table["line"].astype(int), return_inverse=True)
+        own = {
+            name: np.array([by_line[line] for line in lines.tolist()], object)[rows]
+            for name, by_line in self.notes.columns.items()
+        }
+        return with_own_columns(table, own)
+
     def tables(self) -> dict[str, Columns]:
         return {
             name: {
                 "run": np.broadcast_to(np.array(self.name, object), len(next(iter(table.values()))))
             }
-            | table
+            | self._carried(table)
             for tables in self.measures
             for name, table in tables.tables().items()
         }

@@ -9,9 +9,10 @@ import numpy as np
 from g2p.analysis.experiment import Experiment
 from g2p.corpus.arrays import Pair, Pairs
 from g2p.corpus.sites import find_sites
+from g2p.phonology.language import Language
 from g2p.phonology.rules import Site
 from g2p.stimuli.slots import site_span
-from g2p.stimuli.stimulus import Syllables
+from g2p.stimuli.stimulus import Stimulus, Syllables
 
 
 class RealSite(NamedTuple):
@@ -24,23 +25,31 @@ class RealSite(NamedTuple):
     at_boundary: bool
     like_frames: bool  # It has a frame's length, and nothing that would keep a frame out.
 
+    @property
+    def stimulus(self) -> Stimulus:
+        return Stimulus(self.pair.word, self.syllables, self.site)
+
+
+def is_at_boundary(language: Language, word: str, syllables: Syllables, site: Site) -> bool:
+    return site_span(syllables, site)[1] in accumulate(map(len, language.morphemes(word)[:-1]))
+
 
 def real_sites(experiment: Experiment, pairs: Pairs, nontargets: bool = False) -> list[RealSite]:
-    rule, language, frames = experiment.rule, experiment.model.language, experiment.design.frames
+    rule, language, frames = experiment.rule, experiment.language, experiment.frames
     found = []
     for pair, site in find_sites(pairs, language, rule, nontargets=nontargets):
         syllables, bare = tuple(language.syllables(pair.word)), language.bare(pair.word)
-        elements = language.morphemes(pair.word)
         found.append(
             RealSite(
                 pair,
                 syllables,
                 site,
                 target=site.segment(pair.ur),
-                applied=rule.applied(site, pair.ur, pair.sr),
+                applied=rule.applied(site, pair.ur, pair.sr, language.features),
                 sino_korean=language.is_marked(pair.word),
-                at_boundary=site_span(syllables, site)[1] in accumulate(map(len, elements[:-1])),
+                at_boundary=is_at_boundary(language, pair.word, syllables, site),
                 like_frames=len(syllables) in frames.lengths
+                and frames.inventory.is_well_formed(syllables)
                 and not frames.exclusions.is_confounded(bare, syllables, site)
                 and not frames.exclusions.may_begin_word(bare, syllables, site),
             )
@@ -53,7 +62,10 @@ def model_applies(experiment: Experiment, sites: Sequence[RealSite]) -> np.ndarr
     rule, outputs = experiment.rule, experiment.trained.predict([s.pair.ur for s in sites])
     return np.array(
         [
-            [rule.applied(s.site, s.pair.ur, sr) for s, sr in zip(sites, srs, strict=True)]
+            [
+                rule.applied(s.site, s.pair.ur, sr, experiment.features)
+                for s, sr in zip(sites, srs, strict=True)
+            ]
             for srs in outputs
         ]
     )
@@ -61,6 +73,8 @@ def model_applies(experiment: Experiment, sites: Sequence[RealSite]) -> np.ndarr
 
 def training_sites(experiment: Experiment) -> list[RealSite]:
     """Every site in the real training words, those of non-targets included."""
+    if not experiment.design.rule:
+        return []
     return real_sites(experiment, experiment.model.corpus.train, nontargets=True)
 
 

@@ -112,12 +112,12 @@ def estimate(values: Array, scale: Scale = "any") -> Estimate:
     return _combine(float(values.mean()), centre, [words, seeds], bounds)
 
 
-def of_seeds(probabilities: Array) -> Estimate:
-    """The mean of the seeds' probabilities for one word. One seed gives no interval."""
-    value = float(probabilities.mean())
-    if len(probabilities) < 2:
+def of_seeds(values: Array, bounds: tuple[float, float] = (0, 1)) -> Estimate:
+    """The mean of the seeds' values for one word. One seed gives no interval."""
+    value = float(values.mean())
+    if len(values) < 2:
         return Estimate(value)
-    return _combine(value, value, [_over_seeds(probabilities)], (0, 1))
+    return _combine(value, value, [_over_seeds(values)], bounds)
 
 
 def contrast(first: Array, second: Array, paired: bool, scale: Scale = "any") -> Estimate:

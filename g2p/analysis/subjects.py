@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from g2p.analysis.statistics import Array
+from g2p.corpus.vocabulary import END
 from g2p.decoding.batching import by_length
 from g2p.decoding.transducer import Transducer
 from g2p.networks import cores, kernels
@@ -19,7 +20,7 @@ from g2p.networks.probe import NO_PROBE, Edit, Probe
 from g2p.phonology.language import Language
 from g2p.phonology.segments import Form, sound_positions
 from g2p.stimuli.regions import membership
-from g2p.stimuli.stimulus import Contrast, Stimulus
+from g2p.stimuli.stimulus import ENDED, Contrast, Stimulus
 
 CONDITIONS = ("trigger", "control")
 KINDS = ("cross", "encoder", "decoder")
@@ -31,7 +32,8 @@ class Batch(NamedTuple):
     source: Tensor  # [word, position]
     target: Tensor  # [word, step]: the forced prefix.
     step: Tensor  # [word]: the decision step.
-    outcomes: Tensor  # [word, 2]: the changed and the unchanged target, or -1 if it has none.
+    # [word, 2, symbol]: what the changed and the unchanged candidate have there, or -1 with none.
+    outcomes: Tensor
     # [word, position] and [word, step]: the sound that each key stands for, or -1.
     source_sounds: Tensor
     decoder_sounds: Tensor
@@ -65,8 +67,9 @@ class Batch(NamedTuple):
 
     def favour(self, logits: Tensor) -> Tensor:
         """The log-odds of the change, from the decision step's logits."""
-        changed, unchanged = logits.gather(1, self.outcomes.clamp(min=0)).T
-        return torch.where((self.outcomes >= 0).all(1), changed - unchanged, torch.nan)
+        symbols = self.outcomes.flatten(1)
+        changed, unchanged = logits.gather(1, symbols.clamp(min=0)).view_as(self.outcomes).amax(2).T
+        return torch.where((symbols >= 0).all(1), changed - unchanged, torch.nan)
 
 
 class Batches(NamedTuple):
@@ -97,14 +100,14 @@ class Subjects:
         source = transducer.tensor(transducer.source, urs)
         target = transducer.tensor(transducer.target, [s.prefix for s in stimuli])
         source_sounds, decoder_sounds = np.full(source.shape, -1), np.full(target.shape, -1)
-        outcomes = []
+        outcomes, ids = [], transducer.target.ids | {ENDED: END}
         for word, (s, ur) in enumerate(zip(stimuli, urs, strict=True)):
             positions = [*sound_positions(ur), len(ur)]
             source_sounds[word, positions] = range(len(positions))
             # A step is given the last output.
             decoder_sounds[word, 1 : len(s.prefix) + 1] = s.origins
             outcomes.append(
-                [transducer.target.ids.get(form, -1) for form in s.candidates or ("", "")]
+                [[ids[c]] for c in s.candidates.choices] if s.candidates else [[-1]] * 2
             )
         steps = [len(s.prefix) for s in stimuli]
         return Batch(

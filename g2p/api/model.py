@@ -9,14 +9,14 @@ from typing import Any
 from g2p.api import phrases
 from g2p.api.phrases import Prediction
 from g2p.corpus.config import DataConfig, parse_columns
-from g2p.corpus.forms import Cut, read_pronunciations, unwrap
+from g2p.corpus.forms import unwrap
 from g2p.corpus.pairs import read_pairs
 from g2p.corpus.views import reverse_pairs
 from g2p.errors import NunchiError
 from g2p.figures.word_attention import WordAttention
 from g2p.io.cells import clean
 from g2p.io.files import read_json
-from g2p.io.tables import UNDERLYING, WORD, Chosen
+from g2p.io.tables import Chosen
 from g2p.phonology import ipa
 from g2p.phonology.korean import notations
 from g2p.phonology.korean.notations import Notation
@@ -41,11 +41,6 @@ class Model(TrainedRun):
         return f"<Model {self.name}, seeds {' '.join(str(seed.number) for seed in self.seeds)}>"
 
     @property
-    def word_headers(self) -> tuple[str, ...]:
-        """Of a table's `word` and `UR`, a model that reads segments takes the UR."""
-        return WORD if self.language.is_spelt else ("input", *UNDERLYING, *WORD)
-
-    @property
     def sr_symbols(self) -> Container[str]:
         return (self.transducer.source if self.config.data.reverse else self.transducer.target).ids
 
@@ -55,8 +50,7 @@ class Model(TrainedRun):
 
     def _read(self, word: str, notation: Notation) -> tuple[str, Form]:
         try:
-            spelt = notations.read(clean(word), notation)
-            spelt = spelt if self.language.script == "letters" else unwrap(spelt)
+            spelt = self.read_word(word, notation)
             return spelt, self.transducer.source.check(self.language.underlying(spelt))
         except NunchiError as error:
             raise NunchiError(f"'{word[:40]}': {error}") from None
@@ -69,14 +63,7 @@ class Model(TrainedRun):
         """A form that the model could give: an SR, or a UR if it was trained in reverse."""
         if self.config.data.reverse:
             return self._forward_language.underlying(notations.read(clean(text), notation))
-        text, symbols = clean(text), self.transducer.target.ids
-        cut: Cut = self.language.pronunciation_script or "spaced"
-        if cut == "spaced" and " " not in text and unwrap(text) not in symbols:
-            cut = "tied-ipa" if ipa.has_ties("".join(symbols)) else "ipa"
-        form, *others = read_pronunciations(text, cut, notation)
-        if others:
-            raise NunchiError("give each variant a row of its own")
-        return ipa.regroup(form, symbols) if "ipa" in cut else form
+        return self.read_output(text, notation)
 
     def _prediction(
         self, word: str, spelt: str, ur: Form, sr: Form, logprob: float, notation: Notation

@@ -34,6 +34,7 @@ from g2p.report.page import render_page
 from g2p.report.report import Report
 from g2p.stimuli.design import Designer
 from g2p.stimuli.settings import Settings
+from g2p.stimuli.sheet import has_candidates
 from g2p.version import VERSION
 
 if TYPE_CHECKING:
@@ -74,11 +75,14 @@ class Study:
     def __init__(self, runs: Sequence[RunResults], provenance: Cells, identity: str) -> None:
         """`identity` is a checksum of all that the results depend on."""
         self.runs, self.provenance, self.identity = runs, provenance, identity
-        self.rule, self.settings = runs[0].rule, runs[0].settings
+        self.rule, self.settings = runs[0].studied, runs[0].settings
         self.report = Report(runs, provenance)
 
     def __repr__(self) -> str:
-        return f"<Study of {self.rule.name} in {', '.join(run.name for run in self.runs)}>"
+        return (
+            f"<Study of {self.rule.name if self.rule else self.runs[0].title} in "
+            f"{', '.join(run.name for run in self.runs)}>"
+        )
 
     def __str__(self) -> str:
         return str(self.report)
@@ -92,10 +96,14 @@ class Study:
         )
         settings = {
             "settings": self.settings.model_dump(mode="json"),
-            "rule_file": self.rule.model_dump(mode="json"),
+            "rule_file": self.rule and self.rule.model_dump(mode="json"),
         }
         return (
-            {"rule": self.rule.name} | first | {"other_runs": others} | self.provenance | settings
+            {"rule": self.rule and self.rule.name}
+            | first
+            | {"other_runs": others}
+            | self.provenance
+            | settings
         )
 
     @cached_property
@@ -167,8 +175,7 @@ def _provenance(
     command = [
         "nunchi",
         "analyze",
-        "--rule",
-        *rules,
+        *(["--rule", *rules] if rules else []),
         *(part for model in models for part in ("--run", model.name)),
     ]
     for key, value in settings.model_dump(exclude_defaults=True).items():
@@ -183,9 +190,9 @@ def _provenance(
     if stimuli is not None:
         command += ["--stimuli", str(stimuli)]
         digest = hashlib.sha256(read_bytes(stimuli)).hexdigest()[:16]
-        described = (
-            f"{Path(stimuli).name} (SHA-256 {digest}). Knock-outs, routes, the class and the "
-            "factors use generated frames"
+        described = f"{Path(stimuli).name} (SHA-256 {digest})"
+        described += ". Knock-outs, routes, the class and the factors use generated frames" * bool(
+            rules
         )
     return {
         "command": shlex.join(command),
@@ -207,13 +214,14 @@ def _measure(experiment: Experiment, bar: "tqdm[Any]") -> RunResults:
         bar.set_postfix_str(measure.__module__.rpartition(".")[2].replace("_", " "))
         found.append(experiment.need(measure))
         bar.update()
-    return RunResults(experiment.model.name, experiment.rule, experiment.settings, found)
+    design = experiment.design
+    return RunResults(experiment.model.name, design.rule, design.settings, design.notes, found)
 
 
 @collected_rarely()
 def analyze(
     model: Model | str | Path | Sequence[Model | str | Path] | None = None,
-    rule: str | Path | Sequence[str | Path] = "lten",
+    rule: str | Path | Sequence[str | Path] | None = None,
     *,
     stimuli: str | Path | None = None,
     out: str | Path | None = None,
@@ -222,23 +230,26 @@ def analyze(
     """Ask what a model, or each of several, relies on when it applies a rule.
 
     `rule` is a shipped name or a rule file. Of several, the first is studied in full, and the
-    others give their rates. `stimuli` is a table of your own words. `settings` are the options of
+    others give their rates. `stimuli` is a table of your own words. If it gives each word's two
+    candidates, no rule is needed. Else the default rule is `lten`. `settings` are the options of
     `nunchi analyze`, such as `baseline="grid"` or `frames=720`. Nothing is written unless `out`
     names a folder.
     """
+    checked = yamlfile.validate(Settings, settings, "Setting")
+    if str(stimuli) == "-":
+        raise NunchiError("Stimuli must be a file, so that the report can say how to repeat it.")
+    if rule is None:
+        rule = () if stimuli is not None and has_candidates(stimuli, checked.columns) else "lten"
     names = [str(rule)] if isinstance(rule, str | Path) else list(map(str, rule))
-    if not names:
-        raise NunchiError("Give a rule, as in rule='lten'.")
-    checked, (loaded, *others) = (
-        yamlfile.validate(Settings, settings, "Setting"),
-        map(load_rule, names),
-    )
+    rules = list(map(load_rule, names))
+    if stimuli is None and (checked.group or not rules):
+        raise NunchiError(
+            "--group needs --stimuli." if rules else "Give a rule, as in rule='lten'."
+        )
     if stimuli is not None and checked.baseline != "matched":
         raise NunchiError(
             "Your stimuli are their own baseline. Give either --stimuli or --baseline."
         )
-    if str(stimuli) == "-":
-        raise NunchiError("Stimuli must be a file, so that the report can say how to repeat it.")
     given = model if isinstance(model, Sequence) and not isinstance(model, str) else [model]
     models = list(
         {
@@ -246,13 +257,11 @@ def analyze(
         }.values()
     )
     _announce(models)
-    design = Designer(models, checked).design(loaded, others, stimuli)
+    design = Designer(models, checked).design(rules, stimuli)
     with cores.borrowed(), _bar("Analysing", len(MEASURES) * len(models)) as bar:
         results = [_measure(Experiment(each, design), bar) for each in models]
     provenance = _provenance(models, names, checked, stimuli)
-    identity = identify(
-        [m.identity for m in models], loaded, others, checked, provenance["stimuli"]
-    )
+    identity = identify([m.identity for m in models], rules, checked, provenance["stimuli"])
     study = Study(results, provenance, identity)
     if out is not None:
         study.save(out)

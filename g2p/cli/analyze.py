@@ -41,7 +41,19 @@ def configure(parser: ArgumentParser) -> None:
         "--run", action="extend", nargs="+", help=common.RUN_HELP + "; give several to compare them"
     )
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: a folder under reports/")
-    parser.add_argument("--stimuli", metavar="FILE", help="a table of your own words")
+    parser.add_argument(
+        "--stimuli",
+        metavar="FILE",
+        help="a table of your own words; with the columns changed and unchanged, it needs no rule",
+    )
+    parser.add_argument(
+        "--group",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="COLUMN",
+        help="group your words by this column of theirs",
+    )
     parser.add_argument(
         "--probe", action="store_true", help="ask whether the most attended segments are enough"
     )
@@ -86,8 +98,8 @@ def _print(study: "Study") -> None:
 
 def _draw_word(args: Namespace) -> None:
     model, *others = common.open_runs(args.run or [None], args.device)
-    if others or args.stimuli:
-        raise NunchiError("--word takes one run, and no --stimuli.")
+    if others:
+        raise NunchiError("--word takes one run.")
     from g2p.figures.style import render
     from g2p.io.tidy import as_csv
     from g2p.report.folder import identify, write_folder
@@ -115,8 +127,11 @@ def _draw_word(args: Namespace) -> None:
 
 
 def run(args: Namespace) -> None:
-    if bool(args.rule) == bool(args.word):
-        raise NunchiError("Give either a rule, as in --rule lten, or a word, as in --word 음월장.")
+    if bool(args.rule or args.stimuli) == bool(args.word):
+        raise NunchiError(
+            "Give either a rule, as in --rule lten, your own --stimuli FILE, or a word, as in "
+            "--word 음월장."
+        )
     if args.word:
         return _draw_word(args)
     from g2p.io import yamlfile
@@ -124,16 +139,20 @@ def run(args: Namespace) -> None:
     from g2p.stimuli.settings import Settings
 
     settings = {name: value for name, value in vars(args).items() if name in Settings.model_fields}
-    rule, *_ = map(load_rule, args.rule)  # These two checks come before the slow imports.
+    rules = list(map(load_rule, args.rule or ()))  # These two checks precede the slow imports.
     yamlfile.validate(Settings, settings, "Setting")
     models = common.open_runs(args.run or [None], args.device)
     from g2p.api.study import analyze
 
-    study = analyze(models, args.rule, stimuli=args.stimuli, **settings)
+    study = analyze(models, args.rule or (), stimuli=args.stimuli, **settings)
     variant = Path(args.stimuli).stem if args.stimuli else settings.get("baseline", "")
     report = study.save(
         _folder(
-            args, study.identity, rule.name, *(_short_name(model.name) for model in models), variant
+            args,
+            study.identity,
+            *(rule.name for rule in rules[:1]),
+            *(_short_name(model.name) for model in models),
+            variant,
         ),
         processes=True,
     )

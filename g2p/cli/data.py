@@ -61,6 +61,9 @@ def _print(found: dict[str, Any]) -> None:
             for name, row in found["rules"].items()
         ]
         common.print_table([("rule", "training sites", "applied"), *rows])
+    for name, row in found["rules"].items():
+        if row["note"]:
+            print(f"{name}: {row['note']}.")
 
 
 def run(args: Namespace) -> None:

@@ -1,22 +1,29 @@
-"""Generate an artificial language in which L-tensification has a known cause."""
+"""Generate an artificial language whose one rule is known."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from g2p.corpus.alternations import LANGUAGE, PROCESSES, invent_process, rule_file
 from g2p.corpus.invented import CAUSES, invent
+from g2p.errors import NunchiError
 from g2p.phonology.korean.language import Korean
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--cause",
-        choices=CAUSES,
-        default="none",
-        help="the vowel that must be high (default: none)",
+        "--process",
+        choices=["tensification", *PROCESSES],
+        default="tensification",
+        help="the kind of rule (default: tensification, for which --rule lten is the rule file)",
     )
     parser.add_argument(
-        "--targets", nargs="+", default=["t", "s", "tɕ"], metavar="SEGMENT", help="default: t s tɕ"
+        "--cause",
+        choices=CAUSES,
+        help="for tensification, the vowel that must be high (default: none)",
+    )
+    parser.add_argument(
+        "--targets", nargs="+", metavar="SEGMENT", help="for tensification (default: t s tɕ)"
     )
     parser.add_argument("--words", type=int, default=20000, metavar="N", help="default: 20000")
     parser.add_argument(
@@ -24,7 +31,10 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="default: 1")
     parser.add_argument(
-        "--out", type=Path, metavar="FILE", help="a new pair file (default: standard output)"
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="a new pair file, with any rule file beside it (default: standard output)",
     )
 
 
@@ -32,8 +42,19 @@ def run(args: Namespace) -> None:
     from g2p.corpus.export import pair_file
     from g2p.io.files import write_new
 
-    text = pair_file(invent(args.cause, args.targets, args.words, args.seed, args.noise), Korean())
+    files = {}
+    if args.process == "tensification":
+        targets = args.targets or ["t", "s", "tɕ"]
+        pairs = invent(args.cause or "none", targets, args.words, args.seed, args.noise)
+        text = pair_file(pairs, Korean())
+    elif args.cause or args.targets:
+        raise NunchiError("--cause and --targets are for tensification alone.")
+    else:
+        text = pair_file(invent_process(args.process, args.words, args.seed, args.noise), LANGUAGE)
+        if args.out:
+            files[args.out.with_name(f"{args.out.stem}-rule.yaml")] = rule_file(args.process)
     if args.out:
-        write_new({args.out: text})
+        write_new({args.out: text} | files)
+        print(args.out, *files, sep="\n", file=sys.stderr)
     else:
         sys.stdout.write(text)

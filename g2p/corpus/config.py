@@ -38,6 +38,7 @@ class DataConfig(Schema):
     train: str = LEXICON
     dev: str | None = None
     test: str | None = None
+    features: str | None = None
     notation: Notation = "hangul"
     columns: ColumnChoice = {}
     cut_words: Literal["auto", "letters", "spaced", "ipa"] = "auto"

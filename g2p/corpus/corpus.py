@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from g2p.corpus import lexicon, splits, views
 from g2p.corpus.arrays import Pair, Pairs
+from g2p.corpus.chart import Chart, check_coverage, features_of, read_chart
 from g2p.corpus.config import LEXICON, DataConfig
 from g2p.corpus.derived import LATERAL_SITE
 from g2p.corpus.pairs import PairFile, read_pairs
@@ -122,7 +123,11 @@ def _from_lexicon(language: Korean, own: dict[str, Pairs], with_derived: bool) -
 
 
 def _assemble(
-    data: DataConfig, language: Language, own: dict[str, Pairs], lists: dict[str, list[Form]]
+    data: DataConfig,
+    language: Language,
+    own: dict[str, Pairs],
+    lists: dict[str, list[Form]],
+    chart: Chart,
 ) -> Corpus:
     if "train" in own:
         tables, corpus = [], Corpus(language, own["train"], own["dev"], own["test"])
@@ -130,6 +135,8 @@ def _assemble(
         assert isinstance(language, Korean)  # Only a training file sets another script.
         tables = [LEXICON, "derived"] if data.derived_pairs else [LEXICON]
         corpus = _from_lexicon(language, own, data.derived_pairs)
+    if chart or "train" in own:
+        corpus.language = replace(language, features=features_of(chart, corpus.train))
     for environment in data.withhold:
         _withhold(corpus, environment)
     if data.max_words is not None and data.max_words < len(corpus.train):
@@ -146,7 +153,7 @@ def _assemble(
             for name, pairs in own.items()
         },
         "unpaired": {side: list(map(list, forms)) for side, forms in lists.items()},
-    }
+    } | ({"features": chart} if chart else {})
     return corpus
 
 
@@ -155,7 +162,7 @@ def _as_configured(corpus: Corpus, data: DataConfig, forms_only: bool) -> Corpus
     if data.reverse:
         for name in (*splits.SPLITS, "derived"):
             setattr(corpus, name, views.reverse_pairs(getattr(corpus, name), corpus.language))
-        corpus.language = corpus.language.reversed()
+        corpus.language = replace(corpus.language.reversed(), features=corpus.language.features)
         corpus.unpaired = {
             "surface": corpus.unpaired["underlying"],
             "underlying": corpus.unpaired["surface"],
@@ -182,7 +189,10 @@ def build_corpus(data: DataConfig, forms_only: bool = False) -> Corpus:
     own = {name: Pairs.of(found.pairs) for name, found in files.items()}
     if "train" in own:
         own |= _divide(own["train"], [name for name in ("dev", "test") if name not in own])
-    corpus = _assemble(data, language, own, read_lists(data, language))
+    chart = read_chart(data.features) if data.features else {}
+    corpus = _assemble(data, language, own, read_lists(data, language), chart)
+    if data.features:
+        check_coverage(data.features, chart, corpus.train)
     corpus.files = list(files.values())
     return _as_configured(corpus, data, forms_only)
 
@@ -206,4 +216,5 @@ def restore_corpus(data: DataConfig, record: dict[str, Any], forms_only: bool = 
         for name, rows in record["pairs"].items()
     }
     lists = {side: list(map(tuple, forms)) for side, forms in record["unpaired"].items()}
-    return _as_configured(_assemble(data, language, own, lists), data, forms_only)
+    corpus = _assemble(data, language, own, lists, record.get("features", {}))
+    return _as_configured(corpus, data, forms_only)

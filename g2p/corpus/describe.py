@@ -8,12 +8,13 @@ from typing import Any
 
 from g2p.corpus.corpus import Corpus
 from g2p.corpus.forms import DESCRIPTIONS
-from g2p.corpus.sites import find_sites
+from g2p.corpus.sites import find_sites, unmet_condition
 from g2p.corpus.splits import SPLITS
 from g2p.phonology.rules import Rule
-from g2p.phonology.segments import Form, plain
+from g2p.phonology.segments import NOTHING, Form, plain
 
 log = logging.getLogger(__name__)
+_SELDOM = 0.05  # A rule that applies at fewer of its sites may have been misstated.
 
 
 def announce(corpus: Corpus) -> None:
@@ -34,6 +35,31 @@ def announce(corpus: Corpus) -> None:
     )
 
 
+def _count(corpus: Corpus, rule: Rule) -> dict[str, Any]:
+    """The rule's sites in the training words, and if it applies at few or none, why."""
+    features = corpus.language.features
+    rule.check(features)
+    sites = list(find_sites(corpus.train, corpus.language, rule))
+    if not sites:
+        return {
+            "sites": 0,
+            "rate": None,
+            "note": unmet_condition(corpus.train, corpus.language, rule),
+        }
+    rate = sum(rule.applied(site, pair.ur, pair.sr, features) for pair, site in sites) / len(sites)
+    note = None
+    if rate < _SELDOM:
+        found = Counter(
+            (site.segment(pair.ur), rule.surface(site, pair.ur, pair.sr, features))
+            for pair, site in sites
+        )
+        changes = (
+            f"{ur} → {' '.join(sr) or NOTHING} ({n:,})" for (ur, sr), n in found.most_common(4)
+        )
+        note = f"at its sites, the commonest outcomes are {', '.join(changes)}"
+    return {"sites": len(sites), "rate": rate, "note": note}
+
+
 def describe(corpus: Corpus, rules: Iterable[Rule]) -> dict[str, Any]:
     """Rates run from 0 to 1, and count the training words."""
     parts = {name: getattr(corpus, name) for name in SPLITS}
@@ -44,14 +70,6 @@ def describe(corpus: Corpus, rules: Iterable[Rule]) -> dict[str, Any]:
         outputs[pair.ur] += pair.accepted
     conflicts = [pair.word for pair in everything if len(set(outputs[pair.ur])) > 1]
     source = Counter(corpus.train.urs.counts())
-    rates = {}
-    for rule in rules:
-        sites = find_sites(corpus.train, corpus.language, rule)
-        applied = [rule.applied(site, pair.ur, pair.sr) for pair, site in sites]
-        rates[rule.name] = {
-            "sites": len(applied),
-            "rate": sum(applied) / len(applied) if applied else None,
-        }
     return {
         "script": corpus.language.script,
         "words": {name: len(pairs) for name, pairs in parts.items()},
@@ -67,5 +85,5 @@ def describe(corpus: Corpus, rules: Iterable[Rule]) -> dict[str, Any]:
         "source_inventory": dict(source.most_common()),
         "target_inventory": dict(Counter(corpus.train.srs.counts()).most_common()),
         "unseen_symbols": sorted({s for ur in urs["dev"] | urs["test"] for s in ur} - set(source)),
-        "rules": rates,
+        "rules": {rule.name: _count(corpus, rule) for rule in rules},
     }

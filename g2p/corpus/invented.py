@@ -9,7 +9,7 @@ from itertools import product
 
 from g2p.corpus.arrays import Pair
 from g2p.errors import NunchiError
-from g2p.phonology.features import has
+from g2p.phonology.features import IPA
 from g2p.phonology.korean import standard
 from g2p.phonology.korean.hangul import compose
 from g2p.phonology.korean.language import Korean
@@ -22,7 +22,7 @@ MAX_WORDS = 200_000
 
 
 def _is_high(syllable: Syllable) -> bool:
-    return has(syllable[1][-1], {"high": True})
+    return IPA.has(syllable[1][-1], {"high": True})
 
 
 # Whether tensification applies, given the word and the number of the target's syllable.
@@ -34,14 +34,18 @@ CAUSES: dict[str, Callable[[Sequence[Syllable], int], bool]] = {
 }
 
 
+def check_size(words: int, noise: float) -> None:
+    if not (1 <= words <= MAX_WORDS and 0 <= noise <= 1):
+        raise NunchiError(f"Ask for 1 to {MAX_WORDS:,} words, and a noise from 0 to 1.")
+
+
 def invent(
     cause: str, targets: Sequence[str], words: int, seed: int, noise: float = 0.0
 ) -> list[Pair]:
     """Words of two to four syllables. With probability `noise`, a site has the other outcome."""
     if not set(targets) <= set(standard.TENSE):
         raise NunchiError(f"The targets must be among: {' '.join(standard.TENSE)}.")
-    if not (1 <= words <= MAX_WORDS and 0 <= noise <= 1):
-        raise NunchiError(f"Ask for 1 to {MAX_WORDS:,} words, and a noise from 0 to 1.")
+    check_size(words, noise)
     draw, language = random.Random(seed), Korean()
     shapes = list(product(_ONSETS, _VOWELS, _CODAS))
     inventory: list[Syllable] = [(tuple(o.split()), (v,), tuple(c.split())) for o, v, c in shapes]

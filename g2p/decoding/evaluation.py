@@ -60,8 +60,8 @@ def site_accuracy(
     predicted = dict(zip(pairs, predictions, strict=True))
     for rule in rules:
         right = [
-            site.surface(pair.ur, predicted[pair])
-            in [site.surface(pair.ur, gold) for gold in pair.accepted]
+            rule.surface(site, pair.ur, predicted[pair], language.features)
+            in [rule.surface(site, pair.ur, gold, language.features) for gold in pair.accepted]
             for pair, site in find_sites(arrays, language, rule)
         ]
         if right:
@@ -83,11 +83,13 @@ def by_length(
     return {f"{n}{'+' * (n == LONG)}": _word_errors(groups[n]) for n in sorted(groups)}
 
 
-def by_process(pairs: Sequence[Pair], predictions: Sequence[Form]) -> dict[str, Any]:
+def by_process(
+    pairs: Sequence[Pair], predictions: Sequence[Form], language: Language
+) -> dict[str, Any]:
     """Word error among the words whose dictionary form shows each process, commonest first."""
     groups = defaultdict(list)
     for pair, sr in zip(pairs, predictions, strict=True):
-        for process in processes(pair.ur, _nearest(pair, sr)) or ["none"]:
+        for process in processes(pair.ur, _nearest(pair, sr), language.features) or ["none"]:
             groups[process].append(sr not in pair.accepted)
     return {
         name: _word_errors(groups[name])
@@ -108,7 +110,7 @@ def breakdown(pairs: Sequence[Pair], predictions: Sequence[Form], corpus: Corpus
     """Everything that `nunchi evaluate` reports."""
     return error_rates(pairs, predictions) | {
         "in_training": sum(corpus.trained_on([pair.ur for pair in pairs])),
-        "by_process": by_process(pairs, predictions),
+        "by_process": by_process(pairs, predictions, corpus.language),
         "by_length": by_length(pairs, predictions, corpus.language),
         "sites": site_accuracy(pairs, predictions, corpus.language, shipped_rules(corpus.language)),
         "errors": [

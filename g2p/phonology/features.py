@@ -1,13 +1,17 @@
-"""Distinctive features: a table for Korean, and PanPhon's for every other IPA segment."""
+"""Distinctive features: a user's chart, a table for Korean, and PanPhon's for the rest of IPA."""
 
 import lzma
+import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from functools import cache
 from itertools import combinations
 
 from g2p.io import shipped
-from g2p.phonology.segments import plain
+from g2p.phonology.korean.hangul import VOWEL_JAMO
+from g2p.phonology.segments import EDGE, Form, plain
+
+Values = Mapping[str, bool]  # A feature that is left out is unspecified.
 
 _VOWELS = "a ɛ ʌ e o ø u y ɯ i"
 _OBSTRUENTS = "p p͈ pʰ t t͈ tʰ tɕ tɕ͈ tɕʰ k k͈ kʰ s s͈"
@@ -34,6 +38,13 @@ _TABLE = {
     "round": "o ø u y w",
 }
 NAMES = tuple(_TABLE)
+_ABBREVIATIONS = {
+    "syl": "syllabic", "syll": "syllabic", "cons": "consonantal", "son": "sonorant",
+    "cont": "continuant", "delrel": "delayed_release", "del_rel": "delayed_release",
+    "strid": "strident", "nas": "nasal", "lat": "lateral", "voi": "voice", "voiced": "voice",
+    "sg": "spread_glottis", "cg": "constricted_glottis", "lab": "labial", "cor": "coronal",
+    "ant": "anterior", "hi": "high", "lo": "low", "bk": "back", "rd": "round",
+}  # fmt: skip
 KOREAN = {
     segment: frozenset(name for name, plus in _TABLE.items() if segment in plus.split())
     for segment in f"{_VOWELS} j w ɰ {_OBSTRUENTS} h m n ŋ l".split()
@@ -47,10 +58,8 @@ def _ipa() -> dict[str, str]:
     return dict(line.split("\t") for line in text.splitlines()[1:])
 
 
-@cache
-def features(token: str) -> frozenset[str] | None:
+def _built_in(segment: str) -> frozenset[str] | None:
     """The features that the segment is plus for, or None if it is not an IPA segment."""
-    segment = plain(token)
     if segment in KOREAN:
         return KOREAN[segment]
     # A spelling's g is IPA's ɡ, and a letter with an accent is as its base letter.
@@ -60,25 +69,66 @@ def features(token: str) -> frozenset[str] | None:
     return next((frozenset(table[part].split()) for part in parts if part in table), None)
 
 
-def has(token: str, values: Mapping[str, bool]) -> bool:
-    plus = features(token)
-    return plus is not None and all((name in plus) == value for name, value in values.items())
+def standard_name(name: str) -> str:
+    """`high` for Hi, and `spread_glottis` for "spread glottis"."""
+    key = re.sub(r"[\s_-]+", "_", name.casefold().replace(".", ""))
+    return _ABBREVIATIONS.get(key, key)
 
 
-def describe(members: Collection[str], others: Collection[str]) -> list[str]:
-    """Every shortest bundle, of up to three features, that picks `members` out from `others`."""
-    shared = [
-        (name, value)
-        for name in NAMES
-        for value in (True, False)
-        if all(has(member, {name: value}) for member in members)
-    ]
-    for size in (1, 2, 3):
-        bundles = [
-            "[" + ", ".join(("+" if value else "−") + name for name, value in bundle) + "]"
-            for bundle in combinations(shared, size)
-            if not any(has(other, dict(bundle)) for other in others)
+def is_feature(item: str) -> bool:
+    return len(item) > 1 and item[0] in "+-"
+
+
+class Features:
+    """The features of a language's segments. A segment that `chart` lacks is read as IPA."""
+
+    def __init__(self, chart: Mapping[str, Values] | None = None) -> None:
+        self._values: dict[str, Values | None] = dict(chart or {})
+        self._members: dict[tuple[str, Form], bool] = {}
+        own = (name for values in (chart or {}).values() for name in values)
+        self.names = tuple(dict.fromkeys((*NAMES, *own)))
+
+    def of(self, token: str) -> Values | None:
+        """None for a symbol that is neither in the chart nor IPA."""
+        segment = plain(token)
+        if segment not in self._values:
+            plus = _built_in(segment)
+            self._values[segment] = None if plus is None else {n: n in plus for n in NAMES}
+        return self._values[segment]
+
+    def has(self, token: str, wanted: Values) -> bool:
+        values = self.of(token) or {}
+        return all(values.get(name) == value for name, value in wanted.items())
+
+    def belongs(self, segment: str, members: Form) -> bool:
+        """Whether the segment is in a class, which lists either segments or features."""
+        if (found := self._members.get((segment, members))) is None:
+            found = segment in members
+            if segment != EDGE and is_feature(members[0]):
+                found = self.has(segment, {standard_name(f[1:]): f[0] == "+" for f in members})
+            self._members[segment, members] = found
+        return found
+
+    def is_vowel(self, segment: str) -> bool:
+        return segment in VOWEL_JAMO or self.belongs(segment, ("+syllabic",))
+
+    def describe(self, members: Collection[str], others: Collection[str]) -> list[str]:
+        """Every shortest bundle, of up to three features, that picks `members` out."""
+        shared = [
+            (name, value)
+            for name in self.names
+            for value in (True, False)
+            if all(self.has(member, {name: value}) for member in members)
         ]
-        if bundles:
-            return bundles
-    return []
+        for size in (1, 2, 3):
+            bundles = [
+                "[" + ", ".join(("+" if value else "−") + name for name, value in bundle) + "]"
+                for bundle in combinations(shared, size)
+                if not any(self.has(other, dict(bundle)) for other in others)
+            ]
+            if bundles:
+                return bundles
+        return []
+
+
+IPA = Features()

@@ -5,15 +5,14 @@
 
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache
 from itertools import groupby
 from typing import ClassVar, Literal
 
 from g2p.errors import NunchiError
 from g2p.phonology import ipa
-from g2p.phonology.features import has
+from g2p.phonology.features import IPA, Features
 from g2p.phonology.korean.hangul import CODA_JAMO, VOWEL_JAMO
 from g2p.phonology.korean.notations import Notation
 from g2p.phonology.segments import BOUNDARY, Form, Syllable, flatten, sounds
@@ -41,6 +40,8 @@ class Language:
     codas: bool = True
     boundaries: bool = False
     stratum: bool = False
+    # A corpus may bring its own. They have no say in how a word is read.
+    features: Features = field(default=IPA, compare=False, repr=False)
 
     has_notations: ClassVar[bool] = False
     # The script of its pronunciations. With none, each file's own is recognised.
@@ -52,6 +53,8 @@ class Language:
     irregular_syllables: ClassVar[frozenset[Syllable]] = frozenset()  # The word decides these.
     # Whether what happens between a coda and a vowel depends on the kind of morpheme.
     has_liaison: ClassVar[bool] = False
+    # Whether its script writes whole syllables, of which any may follow any other.
+    writes_syllables: ClassVar[bool] = False
 
     # Reading a word.
 
@@ -78,7 +81,7 @@ class Language:
         """A syllable is a run of vowels, with one consonant as its onset."""
         syllables: list[Syllable] = []
         consonants: Form = ()
-        for vocalic, run in groupby(sounds(self.underlying(word)), is_vowel):
+        for vocalic, run in groupby(sounds(self.underlying(word)), self.features.is_vowel):
             if not vocalic:
                 consonants = tuple(run)
                 continue
@@ -142,6 +145,10 @@ class Language:
         """The regular pronunciation, if the language's rules are known."""
         return None
 
+    def regular_with(self, word: str, sound: int, segments: Form) -> Form | None:
+        """The same, had the word these segments in place of one of its sounds."""
+        return None
+
     def is_unambiguous(self, word: str) -> bool:
         """Whether each coda meets a following vowel in one way, whatever the morphemes."""
         return True
@@ -149,11 +156,6 @@ class Language:
     def has_suffix_at(self, word: str, syllable: int) -> bool:
         """Whether the word, from this syllable on, may be no more than suffixes."""
         return False
-
-
-@cache
-def is_vowel(segment: str) -> bool:
-    return segment in VOWEL_JAMO or has(segment, {"syllabic": True})
 
 
 def check_length(form: Form) -> Form:

@@ -10,6 +10,7 @@ CODA = "."  # A suffix: the token "k." is /k/ in a coda, which is not the token 
 BOUNDARY = "+"
 SINO_KOREAN = "ᴴ"
 EDGE = "#"  # The edge of a word, in rule files and figures.
+NOTHING = "∅"  # In rule files and reports.
 MARKS = (BOUNDARY, SINO_KOREAN)
 
 

@@ -29,7 +29,7 @@ def _row(run: RunResults) -> list[str]:
 
 
 def side_by_side(runs: Sequence[RunResults]) -> Section:
-    rules = [runs[0].rule.label, *(row.title for row in runs[0][Behaviour].further_rules)]
+    rules = [runs[0].title, *(row.title for row in runs[0][Behaviour].further_rules)]
     table = Table(
         "Each rule's rate in words with the trigger, and in their controls. Every run was given "
         "the same words.",

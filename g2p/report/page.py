@@ -75,5 +75,5 @@ def render_page(report: Report, images: Mapping[str, bytes]) -> str:
     )
     text = "".join(set(body) | set(json.dumps(examples, ensure_ascii=False)))
     fonts = {path.stem: _font(path, text) for path in FONTS}
-    title = report.runs[0].rule.label
+    title = report.runs[0].title
     return _environment().get_template("page.html").render(title=title, body=body, fonts=fonts)

@@ -60,7 +60,7 @@ class Report:
     def __str__(self) -> str:
         parts = []
         for run, findings in zip(self.runs, self.findings, strict=True):
-            parts.append(f"{run.rule.label} in {run.name}\n{materials.introduction(run)}")
+            parts.append(f"{run.title} in {run.name}\n{materials.introduction(run)}")
             parts += ["\n  ".join([s.question, *s.answer]) for s in findings.values()]
             parts.append(materials.scope(run))
         return "\n\n".join(parts)

@@ -7,9 +7,11 @@ from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.materials import Materials
 from g2p.analysis.results import RunResults
 from g2p.analysis.verdicts import Verdict, is_reliable
+from g2p.phonology.features import is_feature
 from g2p.phonology.korean import notations
 from g2p.phonology.rules import Factor
 from g2p.phonology.segments import Form
+from g2p.stimuli.distances import NEAR
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _REGIONS = {
@@ -75,7 +77,7 @@ def phonemes(run: RunResults, segments: Iterable[str]) -> str:
 
 def segment_class(run: RunResults, members: Form) -> str:
     """Segments between slashes, or features in brackets."""
-    if len(members[0]) > 1 and members[0][0] in "+-":
+    if is_feature(members[0]):
         return f"[{', '.join(members).replace('-', '−').replace('_', ' ')}]"
     return phonemes(run, members)
 
@@ -100,6 +102,9 @@ def levels(run: RunResults, name: str) -> Levels:
         held = "".join(f" and {segment_class(run, c)} in its {p}" for p, c in factor.hold.items())
         names = factor.names or (f"{level} in {slot}{held}", f"{against} there")
         return Levels(factor.title or f"{level} in {slot}{held}", *(f"with {n}" for n in names))
+    if factor == "distance":
+        far = f"with {NEAR + 1} or more segments between trigger and target"
+        return Levels("the trigger's distance", far, "with fewer")
     if factor == "syllable_count":
         return Levels("the number of syllables", "of three syllables", "of two")
     return Levels("the site's place in the word", "with a late site", "with an early one")
@@ -108,6 +113,8 @@ def levels(run: RunResults, name: str) -> Levels:
 def tested_words(run: RunResults) -> str:
     """The words that behaviour and attention were measured on."""
     row = run[Behaviour].chosen
+    if not run.studied and not row.controls:
+        return f"your {counted(row.frames, 'word')}"
     words = f"{row.frames:,} nonce words with the trigger"
     return {
         "matched": f"{words} and their matched controls",

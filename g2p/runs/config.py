@@ -17,6 +17,7 @@ PATH_KEYS = (
     "data.train",
     "data.dev",
     "data.test",
+    "data.features",
     "data.unpaired_surface",
     "data.unpaired_underlying",
 )

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
@@ -123,7 +123,9 @@ class Seed:
             "format": FORMAT,
             "version": VERSION,
             "seed": self.number,
-            "scheme": asdict(self.language),
+            "scheme": {
+                key: value for key, value in vars(self.language).items() if key != "features"
+            },
             "corpus_checksum": self.corpus_checksum,
             "source": self.source.symbols,
             "target": self.target.symbols,

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from g2p.corpus.sites import unmet_condition
 from g2p.errors import NunchiError
 from g2p.phonology.segments import Syllable
 from g2p.stimuli.frames import Frame, Frames, numbered
-from g2p.stimuli.slots import locate, substitute
-from g2p.stimuli.stimulus import Contrast, Stimulus, Syllables
+from g2p.stimuli.stimulus import Contrast, Stimulus
+from g2p.stimuli.variations import with_target
 
 MIN_FRAMES = 8
 _GRID_TRIES = 300
@@ -21,24 +22,18 @@ def _is_simple(syllable: Syllable) -> bool:
 
 
 def _vowel(frames: Frames, stimulus: Stimulus) -> Frame | None:
-    """A vowel where the target was: /akta/ against /akea/."""
-    number, part, place = locate(stimulus.syllables, stimulus.site.target)
-    onset, nucleus, coda = stimulus.syllables[number]
-    vowel = frames.syllable(0, 2, _is_simple)
-    if vowel is None or part == 1:
+    """A vowel where the target was, and one that is no target: /akta/ against /akea/."""
+    host = frames.syllable(0, 2, _is_simple)
+    if host is None or host[1][0] in frames.rule.outcomes:
         return None
-    split: Syllables = ((onset[:place], vowel[1], ()), (onset[place + 1 :], nucleus, coda))
-    if part == 2:
-        split = ((onset, nucleus, coda[:place]), ((), vowel[1], coda[place + 1 :]))
-    syllables = (*stimulus.syllables[:number], *split, *stimulus.syllables[number + 1 :])
-    control = frames.stimulus(syllables, stimulus.site, ordinary=False)
+    word = frames.replaced(stimulus, stimulus.site.target, host[1][0], -frames.rule.step)
+    control = frames.stimulus(*word, ordinary=False)
     return Frame(stimulus, control) if control else None
 
 
 def _nontarget(frames: Frames, stimulus: Stimulus) -> Frame | None:
     """The same trigger, and a segment outside the target class."""
-    segment = frames.random.choice(list(frames.rule.nontargets))
-    control = frames.trigger(substitute(stimulus.syllables, stimulus.site.target, segment))
+    control = with_target(frames, stimulus, frames.random.choice(list(frames.rule.nontargets)))
     return Frame(stimulus, control) if control else None
 
 
@@ -49,7 +44,7 @@ def _same_shape(frames: Frames, stimulus: Stimulus, used: set[str]) -> Stimulus 
             for n, like in enumerate(stimulus.syllables)
         )
         control = frames.stimulus(syllables, stimulus.site)
-        if not control or frames.rule.sites(control.syllables, nontargets=True):
+        if not control or frames.rule.sites(control.syllables, frames.features, nontargets=True):
             continue
         # No other rule may apply at the site either.
         if control.word not in used and frames.is_quiet(control):
@@ -58,21 +53,42 @@ def _same_shape(frames: Frames, stimulus: Stimulus, used: set[str]) -> Stimulus 
     return None
 
 
-def grid(frames: Frames, words: Sequence[Stimulus]) -> Contrast:
-    """Grid 1 is these words. Grid 2 has another of each one's shape, without the environment."""
+def grid(frames: Frames, words: Sequence[Stimulus], controls: Sequence[Stimulus] = ()) -> Contrast:
+    """Grid 1 is these words. Grid 2 has another of each one's shape, without the environment.
+
+    Where the shape is itself the environment, as a cluster is, Grid 2 has those of the `controls`.
+    """
+    frames.restart("grid")
+    models = words if any(_same_shape(frames, word, set()) for word in words[:5]) else controls
     frames.restart("grid")
     used: set[str] = set()
-    others = [control for word in words if (control := _same_shape(frames, word, used))]
+    others = [control for word in models if (control := _same_shape(frames, word, used))]
     return Contrast("grid", list(words), others, paired=False)
+
+
+def _obstacle(frames: Frames) -> str:
+    """Which of the rule's conditions nothing met, or else what was wrong with the words tried."""
+    rule, length = frames.rule, frames.settings.syllables
+    if length and not frames.shaper.of(length):
+        return f"its site spans two syllables, so --syllables {length} has none"
+    unmet = unmet_condition(frames.inventory.sample, frames.language, rule)
+    if unmet or not frames.controls:
+        return unmet or f"the training words have none of the controls [{', '.join(rule.controls)}]"
+    if not frames.shapes:
+        lengths = " or ".join(map(str, frames.lengths))
+        return f"no word of {lengths} common syllables has its site. Try --syllables, or --stimuli"
+    tried = frames.rejected.total() or 1
+    flaws = [f"{n / tried:.0%} had {flaw}" for flaw, n in frames.rejected.most_common(2) if n]
+    return (
+        f"of the words that were turned down, {', and '.join(flaws) or 'most had come up before'}"
+    )
 
 
 def require_enough(frames: Frames, found: int, baseline: str) -> None:
     if found < MIN_FRAMES:
-        length = f" with --syllables {frames.settings.syllables}" * bool(frames.settings.syllables)
         raise NunchiError(
-            f"The corpus's syllables give only {found} nonce frames for {frames.rule.name} and the "
-            f"baseline '{baseline}'{length}. Check the rule's segments and positions against "
-            "'nunchi data'."
+            f"The rule {frames.rule.name} has {f'only {found}' if found else 'no'} nonce frames "
+            f"for the baseline '{baseline}': {_obstacle(frames)}."
         )
 
 
@@ -81,12 +97,6 @@ def paired(frames: Frames, baseline: str, count: int) -> Contrast:
     if baseline == "nontarget" and not frames.rule.nontargets:
         raise NunchiError(
             f"The baseline 'nontarget' needs 'nontargets' in the rule file of {frames.rule.name}."
-        )
-    if baseline == "vowel" and frames.rule.target.position == "nucleus":
-        raise NunchiError("The baseline 'vowel' needs a consonant as the target. Choose another.")
-    if not frames.shapes:
-        raise NunchiError(
-            f"The site of {frames.rule.name} spans two syllables, so --syllables 1 has no frames."
         )
     make = {"matched": Frames.match, "vowel": _vowel, "nontarget": _nontarget}[baseline]
     used: set[str] = set()
@@ -99,6 +109,7 @@ def paired(frames: Frames, baseline: str, count: int) -> Contrast:
         return frame
 
     frames.restart(baseline)
-    found = frames.sample(count, unshared)
+    frames.rejected.clear()
+    found = frames.sample(count, unshared) if frames.controls else []
     require_enough(frames, len(found), baseline)
     return Contrast(baseline, *numbered(found), paired=True)

@@ -22,7 +22,7 @@ def _find_confounds(rule: Rule, inventory: Inventory) -> set[tuple[int, Syllable
     everywhere = []
     for pair, site in find_sites(inventory.sample, inventory.language, rule, control=True):
         syllables = inventory.language.syllables(pair.word)
-        applied = rule.applied(site, pair.ur, pair.sr)
+        applied = rule.applied(site, pair.ur, pair.sr, inventory.language.features)
         everywhere.append(applied)
         for offset in (0, rule.step):
             if 0 <= site.syllable + offset < len(syllables):
@@ -41,7 +41,9 @@ class Exclusions:
         self.confounds = _find_confounds(rule, inventory)
         # Whether the site is where a coda meets a vowel, if that depends on the morphemes.
         parts = {rule.trigger.position, rule.target.position}
-        self.is_link = inventory.language.has_liaison and parts == {"coda", "nucleus"}
+        is_link = inventory.language.has_liaison and parts == {"coda", "nucleus"}
+        # What may be inserted there confounds other rules, but is the point of an insertion.
+        self.is_link, self.inserts_at_link = is_link and not rule.inserts, is_link and rule.inserts
 
     def is_confounded(self, word: str, syllables: Syllables, site: Site) -> bool:
         """Whether something other than the rule could decide what happens at the site."""
@@ -59,6 +61,13 @@ class Exclusions:
             return False
         is_word = word[last + 1 :] and word[last:] in self.inventory.real
         return bool(is_word) or not self.inventory.language.has_suffix_at(word, last)
+
+    def is_ambiguous(self, word: str, syllables: Syllables, site: Site) -> bool:
+        """Whether the word's pronunciation depends on morphemes that it does not show."""
+        if self.may_begin_word(word, syllables, site):
+            return True
+        cut = site_span(syllables, site)[1] if self.inserts_at_link else 0
+        return not all(map(self.inventory.language.is_unambiguous, (word[:cut], word[cut:])))
 
     def is_real(self, word: str, is_inside: bool = False) -> bool:
         """Whether the corpus has the word, or a stem that it may inflect."""

@@ -1,12 +1,12 @@
 """The words and syllables of a corpus, from which nonce words are drawn."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate, chain
-from random import Random
 
 from g2p.corpus.corpus import Corpus
-from g2p.phonology.segments import Form, Syllable
+from g2p.phonology.segments import Syllable
+from g2p.stimuli.phonotactics import Phonotactics
 
 _SAMPLE = 60_000  # Words. More would not change the frequencies.
 _RARE = 4e-5  # A syllable in fewer words than this share is not ordinary.
@@ -16,13 +16,6 @@ def _place(number: int, length: int) -> str:
     if length == 1:
         return "only"
     return "first" if number == 0 else "last" if number == length - 1 else "middle"
-
-
-def _margins(syllables: Sequence[Syllable]) -> Iterator[tuple[str, Form]]:
-    """Each onset and coda, with its kind. Languages allow more at a word's edge than inside it."""
-    for number, (onset, _, coda) in enumerate(syllables):
-        yield "inner onset" if number else "first onset", onset
-        yield "inner coda" if number < len(syllables) - 1 else "last coda", coda
 
 
 class Inventory:
@@ -37,7 +30,8 @@ class Inventory:
             for part in (c.train, c.dev, c.test, c.derived, c.withheld, c.unused)
         )
         self.real = set(map(self.language.bare, chain.from_iterable(parts)))
-        self.sample = corpus.train[:: 1 + len(corpus.train) // _SAMPLE]
+        stride = 1 + len(corpus.train) // _SAMPLE
+        self.sample = corpus.train[::stride]
         every = list(map(self.language.syllables, self.sample.words))
         words = [syllables for syllables in every if len(syllables) > 1]
         self.counts = {
@@ -49,30 +43,32 @@ class Inventory:
         everywhere = sum(self.counts.values(), Counter[Syllable]())
         self.ordinary = {s for s, count in everywhere.items() if count >= _RARE * len(words)}
         self.ordinary -= self.language.irregular_syllables
-        self.margins = {margin for word in every for margin in _margins(word)}
+        self.phonotactics = None
+        if not self.language.writes_syllables:  # What was withheld is to be tested too.
+            withheld = map(self.language.syllables, corpus.withheld.words[::stride])
+            self.phonotactics = Phonotactics([*every, *withheld])
         self._choices: dict[Hashable, tuple[list[Syllable], list[int]]] = {}
 
     def is_well_formed(self, syllables: Sequence[Syllable]) -> bool:
-        """Whether the corpus has each onset and coda in that place: at the edge, or inside."""
-        return self.margins.issuperset(_margins(syllables))
+        return self.phonotactics is None or self.phonotactics.allows(syllables)
 
-    def draw(
-        self,
-        random: Random,
-        number: int,
-        length: int,
-        fits: Callable[..., bool],
-        *details: Hashable,
-    ) -> Syllable | None:
-        """A syllable for this place in a word, for which `fits(syllable, *details)` holds."""
+    def has_vowels_like(self, syllables: Sequence[Syllable]) -> bool:
+        return self.phonotactics is None or self.phonotactics.allows_vowels(syllables)
+
+    def choices(
+        self, number: int, length: int, fits: Callable[..., bool], *details: Hashable
+    ) -> tuple[list[Syllable], list[int]]:
+        """The syllables for this place in a word for which `fits(syllable, *details)` holds.
+
+        With them comes the running sum of their frequencies.
+        """
         place = _place(number, length)
         key = (place, fits, details)
         if key not in self._choices:
             counts = self.counts[place]
             found = [s for s in counts if s in self.ordinary and fits(s, *details)]
             self._choices[key] = found, list(accumulate(counts[s] for s in found))
-        found, weights = self._choices[key]
-        return random.choices(found, cum_weights=weights)[0] if found else None
+        return self._choices[key]
 
     def segments(self, part: int, inner: bool = False) -> list[str]:
         """Those that end this part (onset 0, nucleus 1, coda 2) of an ordinary syllable.

@@ -17,6 +17,7 @@ class Settings(Schema):
     frames: int = Field(default=360, ge=12, le=20000)
     syllables: int | None = Field(default=None, ge=1, le=8)
     region: tuple[Region, ...] = ()
+    group: tuple[str, ...] = ()
     notation: Notation = "ipa"
     input_notation: Notation = "hangul"
     columns: ColumnChoice = {}
@@ -30,7 +31,7 @@ class Settings(Schema):
     min_share: float = Field(default=0.5, ge=0)
     min_sites: int = Field(default=30, ge=1)
 
-    @field_validator("region", mode="before")
+    @field_validator("region", "group", mode="before")
     @classmethod
     def _one_or_several(cls, given: object) -> object:
         return (given,) if isinstance(given, str) else given

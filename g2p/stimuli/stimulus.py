@@ -1,25 +1,45 @@
-"""A stimulus, and a set of them in two conditions."""
+"""A stimulus is a UR with marked places and two candidate SRs. A contrast has two conditions."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from os.path import commonprefix
+from random import Random
 from typing import Literal, NamedTuple
 
-from g2p.decoding.transducer import Transducer
-from g2p.phonology.alignment import realisations
-from g2p.phonology.language import Language
-from g2p.phonology.rules import Rule, Site
+from g2p.phonology.alignment import after, realisations
+from g2p.phonology.features import Features
+from g2p.phonology.rules import Site
 from g2p.phonology.segments import Form, Syllable, flatten
 
 Syllables = tuple[Syllable, ...]
 Outcome = Literal["changed", "unchanged", "other"]
+ENDED = ""  # What follows a form's last segment.
+UNMARKED = -1  # The trigger's place where none is marked. As at a word's start, it has no symbol.
 
 
 class Candidates(NamedTuple):
-    """What the target is at the decision step, if the rule applies and if it does not."""
+    """The SR if the change happens, and if it does not."""
 
-    changed: str
-    unchanged: str
+    changed: Form
+    unchanged: Form
+
+    @property
+    def step(self) -> int:
+        """The decision step: where the two first differ."""
+        return len(commonprefix(self))
+
+    @property
+    def differences(self) -> tuple[Form, Form]:
+        """What each has between the start and the end that they share. One may have nothing."""
+        first, second = (form[self.step :] for form in self)
+        shared = len(commonprefix([first[::-1], second[::-1]]))
+        return first[: len(first) - shared], second[: len(second) - shared]
+
+    @property
+    def choices(self) -> tuple[str, str]:
+        """The symbol that each has at the decision step."""
+        first, second = ((*form, ENDED)[self.step] for form in self)
+        return first, second
 
 
 @dataclass(frozen=True)
@@ -28,12 +48,12 @@ class Stimulus:
     syllables: Syllables
     site: Site
     pair: str = ""
-    human: float | None = None
+    candidates: Candidates | None = None  # None if the rule says nothing of the target.
+    line: int = 0  # In the researcher's file. A control that was made has its partner's.
     # The output that is forced before the decision step, and for each of its segments the sound
     # that it realises, or -1.
     prefix: Form = ()
     origins: tuple[int, ...] = ()
-    candidates: Candidates | None = None  # None if the rule says nothing of the target.
 
     @cached_property
     def sounds(self) -> Form:
@@ -43,16 +63,36 @@ class Stimulus:
     def target(self) -> str:
         return self.sounds[self.site.target]
 
-    def outcome(self, sr: Form) -> Outcome:
-        """What became of the target in this output."""
-        step: int | None = len(self.prefix)
-        if sr[:step] != self.prefix:
-            step = realisations(self.sounds, sr).get(self.site.target)
-        if self.candidates is None or step is None or step >= len(sr):
-            return "other"
-        if sr[step] == self.candidates.changed:
-            return "changed"
-        return "unchanged" if sr[step] == self.candidates.unchanged else "other"
+    @cached_property
+    def _signs(self) -> list[tuple[Outcome, Form, Form]]:
+        """Each candidate, with what it has from the decision step on that the other lacks."""
+        if self.candidates is None:
+            return []
+        names: tuple[Outcome, ...] = ("changed", "unchanged")
+        pairs = zip(self.candidates.differences, self.candidates.choices, strict=True)
+        signs = [difference or (choice,) for difference, choice in pairs]
+        return list(zip(names, self.candidates, signs, strict=True))
+
+    def outcome(self, sr: Form, features: Features) -> Outcome:
+        """Which candidate this output sides with. It may depart from both elsewhere."""
+        for name, candidate, sign in self._signs:
+            step = len(self.prefix)
+            if sr[:step] != self.prefix:
+                step = after(realisations(candidate, sr, features), step)
+            if (*sr, ENDED)[step : step + len(sign)] == sign:
+                return name
+        return "other"
+
+    def marking(self, sound: int) -> "Stimulus":
+        """With this sound marked as if it were the trigger."""
+        return replace(self, site=self.site._replace(trigger=sound))
+
+    def other_sound(self) -> int:
+        """A sound on the trigger's side of the target if possible, where the same kinds see it."""
+        trigger, target, _ = self.site
+        others = [sound for sound in range(len(self.sounds)) if sound not in (trigger, target)]
+        alike = [sound for sound in others if (sound < target) == (trigger < target)]
+        return Random(self.word).choice(alike or others or [len(self.sounds)])
 
 
 class Contrast(NamedTuple):
@@ -67,42 +107,3 @@ class Contrast(NamedTuple):
     @property
     def words(self) -> list[Stimulus]:
         return self.trigger + self.control
-
-
-@dataclass
-class Decisions:
-    """Gives stimuli their decision step: the forced prefix, and the two candidates after it.
-
-    The prefix is the regular pronunciation. Where the language knows none, it is what the model's
-    seeds say together.
-    """
-
-    rule: Rule
-    language: Language
-    transducer: Transducer
-
-    def _prepare(self, stimulus: Stimulus, sr: Form) -> Stimulus:
-        links, target = realisations(stimulus.sounds, sr), stimulus.site.target
-        after_previous = max((j + 1 for i, j in links.items() if i < target), default=0)
-        step = links.get(target, after_previous)
-        origin = {j: i for i, j in links.items()}
-        segment, candidates = stimulus.target, None
-        if changed := self.rule.outcomes.get(segment):
-            candidates = Candidates(changed, self.rule.unchanged.get(segment, segment))
-        return replace(
-            stimulus,
-            prefix=sr[:step],
-            origins=tuple(origin.get(j, -1) for j in range(step)),
-            candidates=candidates
-            if candidates and self.transducer.target.knows(candidates)
-            else None,
-        )
-
-    def __call__(self, stimuli: Sequence[Stimulus]) -> list[Stimulus]:
-        srs = [self.language.regular(s.word) or () for s in stimuli]
-        if not all(srs):
-            srs = self.transducer.predict([self.language.underlying(s.word) for s in stimuli])
-        return list(map(self._prepare, stimuli, srs))
-
-    def contrast(self, contrast: Contrast) -> Contrast:
-        return contrast._replace(trigger=self(contrast.trigger), control=self(contrast.control))

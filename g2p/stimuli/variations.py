@@ -1,8 +1,10 @@
 """Frames in which one thing is varied, and everything else is held."""
 
+from functools import partial
 from typing import NamedTuple
 
-from g2p.phonology.rules import PARTS, Factor, Site, belongs
+from g2p.phonology.features import Features
+from g2p.phonology.rules import PARTS, Factor, Site
 from g2p.phonology.segments import Form, Syllable
 from g2p.stimuli.frames import Frame, Frames
 from g2p.stimuli.slots import locate, places, substitute, with_part
@@ -29,25 +31,29 @@ def slot(factor: Factor, syllables: Syllables, site: Site) -> tuple[int, int, in
     )
 
 
-def side(factor: Factor, segment: str) -> bool | None:
+def side(factor: Factor, segment: str, features: Features) -> bool | None:
     """True at the factor's level, False against it, and None for neither."""
-    if belongs(segment, factor.level):
+    if features.belongs(segment, factor.level):
         return True
-    return False if belongs(segment, factor.against) else None
+    return False if features.belongs(segment, factor.against) else None
 
 
 def _slot_variants(frames: Frames, factor: Factor, stimulus: Stimulus) -> list[Variant] | None:
     syllables = stimulus.syllables
     number, part, place = slot(factor, syllables, stimulus.site)
     for name, members in factor.hold.items():
-        held = [s for s in frames.inventory.segments(PARTS.index(name)) if belongs(s, members)]
+        held = [
+            s
+            for s in frames.inventory.segments(PARTS.index(name))
+            if frames.features.belongs(s, members)
+        ]
         if not held:
             return None
         syllables = with_part(syllables, number, PARTS.index(name), (frames.random.choice(held),))
     segments = frames.inventory.segments(part, place < len(syllables[number][part]) - 1)
     sides: dict[bool, list[Variant]] = {True: [], False: []}
     for segment in frames.random.sample(segments, len(segments)):
-        at_level = side(factor, segment)
+        at_level = side(factor, segment, frames.features)
         if at_level is None or len(sides[at_level]) == _VALUES:
             continue
         old = syllables[number][part]
@@ -65,7 +71,9 @@ def _has_nucleus(syllable: Syllable, nucleus: Form) -> bool:
     return syllable[1] == nucleus
 
 
-def _structural_variants(frames: Frames, name: str, short: Stimulus) -> list[Variant] | None:
+def _structural_variants(
+    frames: Frames, name: str, short: Stimulus, at_start: bool
+) -> list[Variant] | None:
     # The added syllable has the first one's vowel, so that the word's first vowel is held.
     added = frames.syllable(1, 3, _has_nucleus, short.syllables[0][1])
     if added is None:
@@ -78,8 +86,8 @@ def _structural_variants(frames: Frames, name: str, short: Stimulus) -> list[Var
     late = late if late and late.site.syllable == short.site.syllable + 1 else None
     if name == "site_position":
         level, against = late, early
-    else:  # A rule that is tied to the end of the word leaves room only at its start.
-        level, against = late if frames.at_end else early, short
+    else:
+        level, against = late if at_start else early, short
     if not (level and against):
         return None
     return [
@@ -94,11 +102,44 @@ def factor_frames(frames: Frames, factor: Factor | str, count: int) -> list[list
     if isinstance(factor, str):
         needed = {2, 3} if factor == "syllable_count" else {3}
         shapes = frames.shapes_of(2) if needed.issubset(frames.lengths) else []
-        return frames.sample(count, lambda s: _structural_variants(frames, factor, s), shapes)
+        # A rule that is tied to the end of the word leaves room only at its start.
+        for at_start in (False, True)[: len(needed)]:
+            make = partial(_structural_variants, frames, factor, at_start=at_start)
+            if found := frames.sample(count, make, shapes):
+                return found
+        return []
     # The site comes as late as it can, so that the first syllable does not touch it.
     last = max(shape[:2] for shape in frames.shapes)
-    late = [shape for shape in frames.shapes if shape[:2] == last]
+    late = frames.nearest([shape for shape in frames.shapes if shape[:2] == last])
     return frames.sample(count, lambda s: _slot_variants(frames, factor, s), late)
+
+
+def _holds(syllable: Syllable, frames: Frames, segment: str, reach: int) -> bool:
+    return frames.shaper.fits(syllable, 0, segment, reach)
+
+
+def with_target(
+    frames: Frames, stimulus: Stimulus, segment: str, ordinary: bool = True
+) -> Stimulus | None:
+    """With this segment as the target. If it is in a cluster, that may have to be another."""
+    syllables, site, part = stimulus.syllables, stimulus.site, frames.shaper.part
+    found = frames.trigger(substitute(syllables, site.target, segment), ordinary)
+    if not found and syllables[site.syllable][part][1:]:
+        place = (site.syllable, len(syllables), _holds, frames, segment, frames.shaper.nearest)
+        if host := frames.syllable(*place):
+            found = frames.trigger(with_part(syllables, site.syllable, part, host[part]), ordinary)
+    return found if found and found.site == site else None
+
+
+def fitting_segments(frames: Frames, segments: list[str]) -> list[str]:
+    """Those that the language allows in the target's place, in a fair share of frames."""
+    frames.restart("segments")
+    words = frames.sample(60, lambda stimulus: stimulus)
+    return [
+        segment
+        for segment in segments
+        if 10 * sum(bool(with_target(frames, s, segment, False)) for s in words) >= len(words)
+    ]
 
 
 def class_frames(frames: Frames, segments: list[str], count: int) -> list[list[Frame]]:
@@ -107,12 +148,9 @@ def class_frames(frames: Frames, segments: list[str], count: int) -> list[list[F
     def make(stimulus: Stimulus) -> list[Frame] | None:
         control, found = frames.random.choice(frames.controls), []
         for segment in segments:
-            syllables = substitute(stimulus.syllables, stimulus.site.target, segment)
-            trigger = frames.trigger(syllables, ordinary=False)
-            partner = trigger and frames.stimulus(
-                *frames.with_control(trigger, control), ordinary=False
-            )
-            if not (trigger and partner and trigger.site == stimulus.site):
+            trigger = with_target(frames, stimulus, segment, ordinary=False)
+            partner = trigger and frames.control(trigger, control, ordinary=False)
+            if not (trigger and partner):
                 return None
             found.append(Frame(trigger, partner))
         if (key := found[0].trigger.word) in used:  # Two words may differ in their target alone.

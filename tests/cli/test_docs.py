@@ -18,18 +18,26 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_tutorial(nunchi):
     shutil.copytree(ROOT / "docs/examples", "docs/examples")
-    text = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8").partition("## Real Dutch")[0]
+    text = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8").partition("## Real ")[0]
     for program, *args in map(shlex.split, re.findall(r"^    ((?:nunchi|python) .*)", text, re.M)):
         if program == "python":
             runpy.run_path(args[0])
         else:
             status, _, errors = nunchi(*args)
             assert status == 0, errors
-    (path,) = Path("reports").glob("*/summary.json")
-    summary = json.loads(path.read_text(encoding="utf-8"))
+    summary, harmony = (
+        json.loads(path.read_text(encoding="utf-8"))
+        for path in sorted(Path("reports").glob("*/summary.json"))
+    )
     assert summary["behaviour"]["trigger_rate"] > 0.95
     assert summary["behaviour"]["control_rate"] < 0.05
     assert summary["routes"]["encoder_all"] > 0.9  # The end of the word lies ahead of the decoder.
+    assert harmony["behaviour"]["free_rate_difference"] > 0.95
+    assert harmony["routes"]["encoder_trigger"] > 0.95
+    across = {row["segment"]: row["verdict"] for row in harmony["interveners"]}
+    assert across == dict.fromkeys("aeou", "blocks") | {"i": "transparent"}
+    assert [row["distance"] for row in harmony["distance"]][:4] == [1, 2, 3, 4]
+    assert harmony["distance_attention"][0]["verdict"] == "decides"
 
 
 def test_the_notebook(monkeypatch):

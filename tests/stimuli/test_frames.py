@@ -3,15 +3,18 @@ from collections import Counter
 import pytest
 
 import g2p
+from g2p.phonology.features import IPA
 from g2p.phonology.rules import Rule, load_rule
 from g2p.runs.config import load_config
 from g2p.stimuli import baselines
 from g2p.stimuli.design import Designer
 from g2p.stimuli.inventory import Inventory
 from g2p.stimuli.settings import Settings
+from g2p.stimuli.slots import site_span
 from g2p.stimuli.variations import factor_frames
 
 RULES = ["pot", "lten", "nasalisation", "lateralisation", "palatalisation", "aspiration"]
+RULES += ["neutralisation", "simplification", "l-deletion", "n-insertion"]
 
 
 def differences(a, b):
@@ -25,10 +28,10 @@ def test_matched_frames_are_nonce_minimal_pairs(frames, rule):
     assert len({s.word for s in stimuli.words}) == 180
     for trigger, control in zip(stimuli.trigger, stimuli.control, strict=True):
         assert differences(trigger, control) == [trigger.site.trigger]
-        assert made.rule.sites(trigger.syllables) == [trigger.site]
-        assert not made.rule.sites(control.syllables)
+        assert made.rule.sites(trigger.syllables, IPA) == [trigger.site]
+        assert not made.rule.sites(control.syllables, IPA)
     for s in stimuli.words:
-        start = s.site.syllable - (rule in ("pot", "lten", "lateralisation"))
+        start, _ = site_span(s.syllables, s.site)
         assert not {s.word, s.word[start : start + 2]} & made.inventory.real
 
 
@@ -70,7 +73,7 @@ def test_palatalisation_has_many_stems_and_one_suffix(frames):
 def test_baselines_that_change_the_target(frames, baseline):
     stimuli = baselines.paired(frames(), baseline, 45)
     for trigger, control in zip(stimuli.trigger, stimuli.control, strict=True):
-        assert not load_rule("lten").sites(control.syllables)
+        assert not load_rule("lten").sites(control.syllables, IPA)
         assert differences(trigger, control) == [trigger.site.target]
 
 
@@ -79,7 +82,7 @@ def test_grid_2_has_the_shapes_of_grid_1(frames):
     grid = baselines.grid(frames(), words)
     assert grid.trigger == words
     for first, second in zip(grid.trigger, grid.control, strict=True):
-        assert not load_rule("lten").sites(second.syllables, nontargets=True)
+        assert not load_rule("lten").sites(second.syllables, IPA, nontargets=True)
         shapes = [[list(map(len, syllable)) for syllable in s.syllables] for s in (first, second)]
         assert shapes[0] == shapes[1]
 
@@ -102,7 +105,7 @@ def test_editing_one_factor_leaves_the_other_words_alone(designer):
     edited = rule.model_dump()
     edited["factors"]["first_vowel_height"]["level"] = ["+round"]
     del edited["factors"]["initial_h"]
-    before, after = (designer.design(r, [], None) for r in (rule, Rule.model_validate(edited)))
+    before, after = (designer.design([r]) for r in (rule, Rule.model_validate(edited)))
     same = [name for name in after.factors if before.factors[name] == after.factors[name]]
     assert same == list(after.factors)[1:]
     assert (before.matched, before.classes) == (after.matched, after.classes)
@@ -111,7 +114,7 @@ def test_editing_one_factor_leaves_the_other_words_alone(designer):
 @pytest.mark.parametrize("length", [2, 3, 4])
 def test_frames_of_one_length(model, length):
     settings = Settings(frames=24, syllables=length)
-    design = Designer([model], settings).design(load_rule("lten"), [], None)
+    design = Designer([model], settings).design([load_rule("lten")])
     varied = [v.stimulus for groups in design.factors.values() for group in groups for v in group]
     words = design.matched.words + design.grid.words + design.classes.words + varied
     assert {len(s.word) for s in words} == {length}

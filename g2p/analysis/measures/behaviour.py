@@ -1,6 +1,6 @@
 """Was the rule learned? What the model does in each condition."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from g2p.analysis.subjects import CONDITIONS, Reading, applied, most_attended, s
 from g2p.analysis.verdicts import Verdict, is_gain, judge
 from g2p.phonology.korean import notations
 from g2p.phonology.segments import Form
-from g2p.stimuli.stimulus import Contrast
+from g2p.stimuli.stimulus import Contrast, Stimulus
 
 
 class Responses(NamedTuple):
@@ -73,13 +73,16 @@ class SeedRate(Row):
 @dataclass
 class Item(Row):
     word: str
+    line: int
     condition: str
     pair: str
     ur: str
+    changed: str | None
+    unchanged: str | None
     target: str
     site: int
     prefix: str
-    has_site: bool  # A control from a researcher's file may have the rule's environment.
+    has_site: bool | None  # A control from a researcher's file may have the rule's environment.
     in_training: bool
     seed: int
     log_odds: float
@@ -117,12 +120,24 @@ def reading(experiment: Experiment) -> Reading:
     return experiment.trained.read(experiment.design.chosen.words, experiment.design.regions)
 
 
+def in_training(experiment: Experiment) -> np.ndarray:
+    """[word]: whether each of the chosen words is a training word. Generated frames never are."""
+    stimuli, known = experiment.design.chosen, set()
+    if stimuli.name == "own":
+        urs = experiment.model.corpus.examples.urs.sounds()
+        known = urs.shared([s.sounds for s in stimuli.words])
+    return np.array([s.sounds in known for s in stimuli.words])
+
+
 def _respond(experiment: Experiment, stimuli: Contrast) -> Responses:
     is_read = stimuli is experiment.design.chosen
     words, trained = stimuli.words, experiment.trained
     log_odds = experiment.need(reading).log_odds if is_read else trained.log_odds(words)
     outputs = trained.pronounce(words)
-    outcomes = [[s.outcome(sr) for s, sr in zip(words, srs, strict=True)] for srs in outputs]
+    outcomes = [
+        [s.outcome(sr, experiment.features) for s, sr in zip(words, srs, strict=True)]
+        for srs in outputs
+    ]
     return Responses(stimuli, log_odds, outputs, np.array(outcomes))
 
 
@@ -186,40 +201,51 @@ def _by_seed(responses: Responses, seeds: list[int]) -> list[SeedRate]:
         SeedRate(seed, condition, mean(changed[n]), mean(applied(odds[n])), mean(odds[n]))
         for n, seed in enumerate(seeds)
         for condition, changed, odds in zip(CONDITIONS, free, log_odds, strict=True)
+        if odds.size
     ]
 
 
 def _items(experiment: Experiment, responses: Responses) -> Iterator[Item]:
     stimuli, model, settings = responses.stimuli, experiment.model, experiment.settings
     read, notation = experiment.need(reading), settings.notation
-    known: set[Form] = set()
-    if stimuli.name == "own":  # Generated frames never are training words.
-        known = model.corpus.examples.urs.sounds().shared([s.sounds for s in stimuli.words])
+    known, rule = experiment.need(in_training), experiment.design.rule
 
     def labels(form: Form) -> str:
         return " ".join(notations.label(segment, notation) for segment in form)
 
     for word, s in enumerate(stimuli.words):
         ur = notations.write_underlying(s.word, model.language.underlying(s.word), notation)
-        has_site = any(site.target == s.site.target for site in experiment.rule.sites(s.syllables))
+        sites = rule.sites(s.syllables, experiment.features) if rule else []
+        has_site = any(site.target == s.site.target for site in sites) if rule else None
+        forms = [notations.write(sr, notation) for sr in s.candidates or ()]
+        changed, unchanged = forms or (None, None)
         for n, seed in enumerate(experiment.seeds):
             top = most_attended(read.last_layer[n, word], s, settings.top_k)
             yield Item(
                 word=s.word,
+                line=s.line,
                 condition=CONDITIONS[word >= len(stimuli.trigger)],
                 pair=s.pair,
                 ur=ur,
+                changed=changed,
+                unchanged=unchanged,
                 target=s.target,
                 site=s.site.syllable + 1,
                 prefix=labels(s.prefix),
                 has_site=has_site,
-                in_training=s.sounds in known,
+                in_training=known[word],
                 seed=seed,
                 log_odds=responses.log_odds[n, word],
                 free_output=responses.outcomes[n, word],
                 sr=notations.write(responses.outputs[n][word], notation),
                 most_attended=labels(tuple(s.sounds[i] for i in top)) if read.raw else None,
             )
+
+
+def name_words(words: Sequence[Stimulus]) -> dict[str, list[str] | list[int]]:
+    """Columns for a table of words. A researcher's have the line that brings their own columns."""
+    lines = [s.line for s in words]
+    return {"word": [s.word for s in words]} | ({"line": lines} if all(lines) else {})
 
 
 def describe_words(stimuli: Contrast) -> Columns:
@@ -258,5 +284,11 @@ def measure(experiment: Experiment) -> Behaviour:
 
 
 def is_learned(experiment: Experiment) -> bool:
-    """Whether the rule was learned is always asked of the matched frames."""
-    return bool(experiment.need(measure).matched.learned)
+    """Whether there is an effect to trace. With a rule, that is asked of its matched frames.
+
+    A researcher's pairs may be too few for a verdict on rates, so their log-odds decide.
+    """
+    row = experiment.need(measure).matched
+    if experiment.design.rule:
+        return bool(row.learned)
+    return abs(row.log_odds_difference.value) >= experiment.settings.min_log_odds

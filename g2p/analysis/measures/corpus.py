@@ -48,7 +48,7 @@ def _held_out(experiment: Experiment, grammar: Grammar) -> Columns:
         "word": [found.pair.word for found in sites],
         "site": [found.site.syllable + 1 for found in sites],
         "dictionary": [found.applied for found in sites],
-        "grammar": grammar.log_odds(sites) > 0,
+        "grammar": grammar.log_odds([found.stimulus for found in sites]) > 0,
     }
     return by_word_and_seed(words, experiment.seeds, {"model": model_applies(experiment, sites)})
 

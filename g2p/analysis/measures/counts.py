@@ -13,7 +13,9 @@ from g2p.analysis.results import Cells, Row, Tables, cells_of
 from g2p.analysis.sites import RealSite, target_sites, training_sites
 from g2p.analysis.statistics import Estimate, estimate, pooled
 from g2p.analysis.verdicts import Verdict, is_reliable, judge
-from g2p.phonology.rules import PARTS, Factor, belongs
+from g2p.phonology.features import Features
+from g2p.phonology.rules import PARTS, Factor
+from g2p.stimuli.distances import NEAR
 from g2p.stimuli.slots import site_span
 from g2p.stimuli.variations import side, slot
 
@@ -156,25 +158,29 @@ class _Counter:
         )
 
 
-def _level(factor: Factor | str, found: RealSite) -> bool | None:
+def _level(factor: Factor | str, found: RealSite, features: Features) -> bool | None:
     """The side of the factor that a site is on."""
     syllables, site = found.syllables, found.site
     if factor == "syllable_count":
         return {3: True, 2: False}.get(len(syllables))
+    if factor == "distance":
+        return site.distance > NEAR
     if isinstance(factor, str):
         return site_span(syllables, site)[0] > 0
     number, part, place = slot(factor, syllables, site)
     held = [
         (syllables[number][PARTS.index(name)], members) for name, members in factor.hold.items()
     ]
-    if not syllables[number][part] or not all(s and belongs(s[-1], members) for s, members in held):
+    if not syllables[number][part] or not all(
+        s and features.belongs(s[-1], members) for s, members in held
+    ):
         return None
-    return side(factor, syllables[number][part][place])
+    return side(factor, syllables[number][part][place], features)
 
 
 def _factor_counts(experiment: Experiment, counter: _Counter, name: str) -> Iterator[Count]:
     sites, factor = experiment.need(target_sites), experiment.rule.factors[name]
-    levels = np.array([_level(factor, found) for found in sites], float)
+    levels = np.array([_level(factor, found, experiment.features) for found in sites], float)
     # Like for like: the word is as long, and its site as placed, as in this factor's frames.
     words = [variant.stimulus for frame in experiment.design.factors[name] for variant in frame]
     shapes = {(len(s.syllables), s.site.syllable) for s in words}
@@ -195,6 +201,8 @@ def _segment_counts(experiment: Experiment) -> Iterator[SegmentCount]:
 
 
 def measure(experiment: Experiment) -> Counts:
+    if not experiment.design.rule:
+        return Counts([], [], [], [])
     counter = _Counter(experiment, experiment.need(target_sites))
     groups = [
         (scope, values, chosen & counter.scopes[scope])

@@ -23,10 +23,12 @@ class Examples(Tables):
     pairs: list[Cells] = field(metadata=NO_TABLE)  # As the page's script reads them.
 
 
-def _pairs(stimuli: Contrast) -> list[tuple[Stimulus, Stimulus]]:
+def _pairs(stimuli: Contrast) -> list[tuple[Stimulus, ...]]:
     """Each trigger word with its partner, or else with the control in its place in the list."""
     partners = {s.pair: s for s in stimuli.control if s.pair}
     shown = stimuli.trigger[: _OWN if stimuli.name == "own" else _GENERATED]
+    if not stimuli.control:
+        return [(s,) for s in shown]
     return [
         (s, partners.get(s.pair) or stimuli.control[n % len(stimuli.control)])
         for n, s in enumerate(shown)
@@ -35,7 +37,8 @@ def _pairs(stimuli: Contrast) -> list[tuple[Stimulus, Stimulus]]:
 
 def measure(experiment: Experiment) -> Examples:
     subjects, notation = experiment.trained, experiment.settings.notation
-    words = [stimulus for pair in _pairs(experiment.design.chosen) for stimulus in pair]
+    pairs = _pairs(experiment.design.chosen)
+    words, size = [stimulus for pair in pairs for stimulus in pair], len(pairs[0])
     batch = subjects.batch(words)
 
     def task(network: Network, batch: Batch) -> dict[str, Tensor]:
@@ -68,7 +71,7 @@ def measure(experiment: Experiment) -> Examples:
                 "shape": weights.shape,
                 "weights": base64.b64encode(weights.tobytes()).decode(),
             }
-        condition = "control" if word % 2 else "trigger"
+        condition = "control" if word % size else "trigger"
         shown.append(
             {
                 "word": s.word,
@@ -77,4 +80,6 @@ def measure(experiment: Experiment) -> Examples:
                 "maps": maps,
             }
         )
-    return Examples([{"words": shown[start : start + 2]} for start in range(0, len(shown), 2)])
+    return Examples(
+        [{"words": shown[start : start + size]} for start in range(0, len(shown), size)]
+    )

@@ -114,7 +114,7 @@ class Factors(Tables):
     factor_items: Columns
 
     def summary(self) -> Cells:
-        return {"factors": cells_of(self.factors)}
+        return {"factors": cells_of(self.factors) if self.applied_by_slot else None}
 
 
 def against_corpus(
@@ -218,6 +218,8 @@ def _items(name: str, varied: Varied, seeds: list[int]) -> Columns:
 
 
 def measure(experiment: Experiment) -> Factors:
+    if not experiment.design.rule:
+        return Factors([], [], [], [], {})
     made = experiment.design.factors
     varied = {name: Varied(experiment, frames) for name, frames in made.items() if frames}
     effects = [

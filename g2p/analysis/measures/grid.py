@@ -151,6 +151,7 @@ def _item_table(
     """A row for each kind, word, seed, layer and head, and a column for each region."""
     about = {
         "word": np.array([s.word for s in words], object),
+        "line": np.array([s.line for s in words]),
         "pair": np.array([s.pair for s in words], object),
         "syllables": np.array([len(s.syllables) for s in words]),
         "site": np.array([s.site.syllable + 1 for s in words]),
@@ -207,5 +208,5 @@ def measure(experiment: Experiment) -> Grid:
                 values = weights["cross"][..., design.regions.index(region)]
                 for seed, of_seed in zip(experiment.seeds, values, strict=True):
                     found.grid += _bins(region, seed, condition, of_seed)
-    found.item_attention = stacked([_item_table(experiment, *each) for each in items])
+    found.item_attention = stacked([_item_table(experiment, *each) for each in items if each[1]])
     return found

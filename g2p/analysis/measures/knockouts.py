@@ -1,26 +1,28 @@
 """Does the rule survive when no query may attend to the trigger?"""
 
-import random
 from dataclasses import dataclass, field
+from functools import partial
 
 import torch
 from torch import Tensor
 
 from g2p.analysis.experiment import Experiment
-from g2p.analysis.measures.behaviour import is_learned, reading
+from g2p.analysis.measures.behaviour import is_learned, name_words, reading
 from g2p.analysis.results import NO_TABLE, Cells, Columns, Row, Tables, by_word_and_seed, cells_of
 from g2p.analysis.statistics import Estimate, contrast, mean
 from g2p.analysis.subjects import KINDS, Batch, applied
 from g2p.analysis.verdicts import Verdict, judge
+from g2p.io.tables import most
 from g2p.networks.network import Network
 from g2p.networks.probe import Edit, Probe
-from g2p.stimuli.stimulus import Stimulus
+from g2p.stimuli.stimulus import UNMARKED
 
 
 @dataclass
 class Knockout(Row):
     kind: str  # Of attention, or `all`.
     hidden: str  # `trigger`, or `other` for another segment.
+    frames: int
     rate: float
     intact_rate: float
     rate_difference: Estimate
@@ -39,31 +41,22 @@ class Knockouts(Tables):
         return {"knockouts": cells_of(self.knockouts) or None}
 
 
-def _other_sound(stimulus: Stimulus) -> int:
-    """A sound on the trigger's side of the target if possible, so that the same kinds see it."""
-    trigger, target, _ = stimulus.site
-    others = [sound for sound in range(len(stimulus.sounds)) if sound not in (trigger, target)]
-    alike = [sound for sound in others if (sound < target) == (trigger < target)]
-    return random.Random(stimulus.word).choice(alike or others)
-
-
 def _hide(where: Tensor) -> Edit:
     return lambda scores: scores.masked_fill(where[:, None, None], -torch.inf)
 
 
-def _knock_out(network: Network, batch: Batch) -> dict[str, Tensor]:
+def _knock_out(network: Network, batch: Batch, is_written: bool) -> dict[str, Tensor]:
     probe, rerun = Probe(["scores"]), batch.rerun(network)
     found = {"intact": batch.log_odds(network, probe)}
     hidden = {
         "trigger": [s.site.trigger for s in batch.stimuli],
-        "other": list(map(_other_sound, batch.stimuli)),
+        "other": [s.other_sound() for s in batch.stimuli],
     }
     # The decoder has not yet written a trigger that follows the target, so has none to hide.
-    first = batch.stimuli[0].site
     kinds = [
         kind
         for kind in KINDS
-        if f"{kind}.0.scores" in probe.seen and (kind != "decoder" or first.trigger < first.target)
+        if f"{kind}.0.scores" in probe.seen and (kind != "decoder" or is_written)
     ]
     for segment, sounds in hidden.items():
         for scope in kinds + ["all"] * (len(kinds) > 1):
@@ -78,12 +71,14 @@ def _knock_out(network: Network, batch: Batch) -> dict[str, Tensor]:
 
 
 def measure(experiment: Experiment) -> Knockouts:
-    words, trained = experiment.design.matched.trigger, experiment.trained
+    design, trained = experiment.design, experiment.trained
     # A word's left edge has no symbol to hide.
-    if not (is_learned(experiment) and experiment.need(reading).raw) or words[0].site.trigger < 0:
+    words = [s for s in design.matched.trigger if s.site.trigger != UNMARKED]
+    if not (words and experiment.need(reading).raw) or (design.rule and not is_learned(experiment)):
         return Knockouts([], {})
-    found, rows = trained.gather(trained.batches(words), _knock_out), []
-    items = by_word_and_seed({"word": [s.word for s in words]}, experiment.seeds, found)
+    task = partial(_knock_out, is_written=any(s.site.trigger < s.site.target for s in words))
+    found, rows = trained.gather(trained.batches(words), task), []
+    items = by_word_and_seed(name_words(words), experiment.seeds, found)
     intact = found.pop("intact")
     for name, log_odds in found.items():
         kind, hidden = name.split("_")
@@ -92,6 +87,7 @@ def measure(experiment: Experiment) -> Knockouts:
             Knockout(
                 kind=kind,
                 hidden=hidden,
+                frames=len(words),
                 rate=mean(applied(log_odds)),
                 intact_rate=mean(applied(intact)),
                 rate_difference=change,
@@ -99,5 +95,7 @@ def measure(experiment: Experiment) -> Knockouts:
                 log_odds_difference=contrast(log_odds, intact, True),
             )
         )
-    is_fed = experiment.model.config.model.decoder_sees_output and experiment.rule.step < 0
+    is_fed = experiment.model.config.model.decoder_sees_output and most(
+        s.origins[-1:] == (s.site.trigger,) for s in words
+    )
     return Knockouts(rows, items, is_fed)

@@ -1,6 +1,7 @@
 """What was studied: the run, its accuracy, and real words that show the rule."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
@@ -12,6 +13,7 @@ from g2p.analysis.statistics import Estimate
 from g2p.decoding import evaluation
 from g2p.io.files import read_json
 from g2p.runs import folders
+from g2p.stimuli.stimulus import UNMARKED
 
 _SHOWN = 3
 
@@ -63,12 +65,17 @@ class Materials(Tables):
     left_out: list[LeftOut]
     about: About = field(metadata=NO_TABLE)
     has_notations: bool = field(metadata=NO_TABLE)
-    pair: tuple[str, str] = field(metadata=NO_TABLE)  # A matched frame's two words.
-    suffixes_only: bool = field(metadata=NO_TABLE)  # Where a coda meets a vowel at the site.
-    absent_controls: list[str] = field(metadata=NO_TABLE)
+    pair: tuple[str, ...] = field(metadata=NO_TABLE)  # A matched frame's two words.
     made_controls: bool = field(metadata=NO_TABLE)
+    is_paired: bool = field(metadata=NO_TABLE)
+    marked: int = field(metadata=NO_TABLE)  # Of the chosen words, those whose trigger has a symbol.
     lengths: list[int] = field(metadata=NO_TABLE)  # Of the matched frames, in syllables.
-    scarce: list[str] = field(metadata=NO_TABLE)  # Targets that got made-up syllables.
+    # What follows is of generated frames alone.
+    suffixes_only: bool = field(default=False, metadata=NO_TABLE)  # After the site's coda.
+    absent_controls: Sequence[str] = field(default=(), metadata=NO_TABLE)
+    absent_targets: Sequence[str] = field(default=(), metadata=NO_TABLE)
+    scarce: Sequence[str] = field(default=(), metadata=NO_TABLE)  # They got made-up syllables.
+    has_phonotactics: bool = field(default=False, metadata=NO_TABLE)
 
     def summary(self) -> Cells:
         return {
@@ -95,7 +102,9 @@ def _about(experiment: Experiment) -> About:
         test_wer=fmean(found["test"]["wer"] for found in metrics),
         words_per_second=fmean(found["train"]["words_per_second"] for found in metrics),
         parameters=metrics[0]["train"]["parameters"],
-        config=model.config.model_dump(mode="json", exclude={"data": {"train", "dev", "test"}}),
+        config=model.config.model_dump(
+            mode="json", exclude={"data": {"train", "dev", "test", "features"}}
+        ),
     )
 
 
@@ -105,7 +114,7 @@ def _errors(experiment: Experiment) -> list[Errors]:
     outputs = model.transducer.predict([pair.ur for pair in test])
     return [
         Errors(length, row["words"], Estimate(row["wer"], *row["wer_interval"]))
-        for length, row in evaluation.by_length(test, outputs, model.language).items()
+        for length, row in evaluation.by_length(test, outputs, experiment.language).items()
     ]
 
 
@@ -114,7 +123,7 @@ def _real_words(experiment: Experiment) -> list[RealWord]:
 
     The lexicon has no frequencies. A short word that is an element of many others is familiar.
     """
-    sites, language = experiment.need(target_sites), experiment.model.language
+    sites, language = experiment.need(target_sites), experiment.language
     family = Counter(
         (element, s.applied) for s in sites for element in language.morphemes(s.pair.word)
     )
@@ -144,20 +153,30 @@ def _real_words(experiment: Experiment) -> list[RealWord]:
 
 
 def measure(experiment: Experiment) -> Materials:
-    design = experiment.design
-    return Materials(
+    design, matched = experiment.design, experiment.design.matched
+    found = Materials(
         error_by_length=_errors(experiment),
         real_words=_real_words(experiment),
-        left_out=[
-            LeftOut(experiment.model.language.spell([syllable]) or "", offset)
-            for offset, syllable in sorted(design.frames.exclusions.confounds)
-        ],
+        left_out=[],
         about=_about(experiment),
-        has_notations=experiment.model.language.has_notations,
-        pair=(design.matched.trigger[0].word, design.matched.control[0].word),
-        suffixes_only=design.frames.exclusions.is_link,
-        absent_controls=design.frames.absent_controls,
+        has_notations=experiment.language.has_notations,
+        pair=tuple(s.word for s in matched.trigger[:1] + matched.control[:1]),
         made_controls=design.chosen.made_controls,
-        lengths=sorted({len(s.syllables) for s in design.matched.trigger}),
-        scarce=design.frames.scarce,
+        is_paired=matched.paired,
+        marked=sum(s.site.trigger != UNMARKED for s in design.chosen.trigger),
+        lengths=sorted({len(s.syllables) for s in matched.trigger}),
     )
+    if frames := design.frames:
+        found.left_out = [
+            LeftOut(experiment.language.spell([syllable]) or "", offset)
+            for offset, syllable in sorted(frames.exclusions.confounds)
+        ]
+        targets = {s.target for s in matched.trigger}
+        found.suffixes_only, found.absent_controls = (
+            frames.exclusions.is_link,
+            frames.absent_controls,
+        )
+        found.absent_targets = [target for target in frames.rule.change if target not in targets]
+        found.scarce = [target for target in frames.scarce if target in targets]
+        found.has_phonotactics = frames.inventory.phonotactics is not None
+    return found

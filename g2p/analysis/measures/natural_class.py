@@ -14,8 +14,8 @@ from g2p.analysis.results import Cells, Columns, Row, Tables, by_word_and_seed, 
 from g2p.analysis.statistics import Array, Estimate, contrast, estimate, mean
 from g2p.analysis.subjects import applied
 from g2p.analysis.verdicts import Verdict, is_gain, judge
-from g2p.phonology.alignment import realisations
-from g2p.phonology.features import describe
+from g2p.phonology.alignment import stretch
+from g2p.phonology.features import Features
 
 _MAX_GROUPINGS = 20_000
 _MIN_CHANGES = 5  # Words in which a non-target undergoes the change, for it to be a rival.
@@ -80,14 +80,21 @@ def _rivals(experiment: Experiment) -> set[str]:
 
     That a model leaves the others alone says nothing of this rule: it has never seen them change.
     """
-    sample, found = experiment.design.frames.inventory.sample, set()
+    sample, rule, found = experiment.frames.inventory.sample, experiment.rule, set()
     urs = sample.urs.sounds()
-    for segment, outcome in experiment.rule.nontargets.items():
-        pairs = sample.take(urs.hold([{segment}]) & sample.srs.hold([{outcome}]))
+    is_shorter = sample.srs.lengths < urs.lengths
+    for segment in rule.nontargets:
+        outcome, _ = rule.forms(segment)
+        has_outcome = sample.srs.hold([{s} for s in outcome]) if outcome else is_shorter
+        pairs = sample.take(urs.hold([{segment}]) & has_outcome)
         changed = (
             ur
             for ur, sr in zip(pairs.urs.sounds(), pairs.srs, strict=True)
-            if any((ur[i], sr[j]) == (segment, outcome) for i, j in realisations(ur, sr).items())
+            if any(
+                sr[stretch(ur, place, outcome, sr, experiment.features)] == outcome
+                for place, sound in enumerate(ur)
+                if sound == segment
+            )
         )
         if len(list(islice(changed, _MIN_CHANGES))) == _MIN_CHANGES:
             found.add(segment)
@@ -116,7 +123,7 @@ def _distances(profiles: Array) -> Array:
     return np.linalg.norm(filled[:, :, None] - filled[:, None], axis=-1).mean(0)
 
 
-def _grouping(rows: list[Segment], gains: Array, threshold: float) -> Grouping:
+def _grouping(rows: list[Segment], gains: Array, threshold: float, features: Features) -> Grouping:
     """The model's own class is whatever lies above the widest gap between the segments' effects."""
     is_target = np.array([row.is_target for row in rows])
     if is_target.sum() < 2:
@@ -137,7 +144,7 @@ def _grouping(rows: list[Segment], gains: Array, threshold: float) -> Grouping:
         found.is_target_class = names == [row.segment for row in rows if row.is_target]
         if len(names) > 1:
             others = {row.segment for row in rows} - set(names)
-            found.features = " or ".join(describe(names, others)[:3]) or None
+            found.features = " or ".join(features.describe(names, others)[:3]) or None
     return found
 
 
@@ -166,7 +173,8 @@ def _segment(
 def measure(experiment: Experiment) -> NaturalClass:
     stimuli, segments = experiment.design.classes, experiment.design.segments
     if not stimuli.trigger:
-        return NaturalClass(Grouping("one target") if len(experiment.rule.change) == 1 else None)
+        rule = experiment.design.rule
+        return NaturalClass(Grouping("one target") if rule and len(rule.change) == 1 else None)
 
     def arrange(values: Array) -> Array:
         """[seed, word, ...] as [condition, seed, frame, segment, ...]."""
@@ -180,7 +188,7 @@ def measure(experiment: Experiment) -> NaturalClass:
         for n, name in enumerate(segments)
     ]
     gains = applied(log_odds[0]) - applied(log_odds[1])
-    grouping = _grouping(rows, gains, experiment.settings.min_rate)
+    grouping = _grouping(rows, gains, experiment.settings.min_rate, experiment.features)
     profiles = {"behaviour": log_odds[..., None]}
     if read.raw:
         flat = [weights.reshape(*weights.shape[:2], -1) for weights in read.raw.values()]

@@ -23,7 +23,8 @@ from g2p.networks.network import Network
 from g2p.networks.probe import Probe
 from g2p.phonology.rules import Rule
 from g2p.phonology.segments import EDGE
-from g2p.stimuli.stimulus import Decisions, Stimulus
+from g2p.stimuli.decisions import Decisions
+from g2p.stimuli.stimulus import Stimulus
 
 POOLINGS = ("mean", "max", "rnn")
 KS = (1, 2, 3, 4, 5)
@@ -97,8 +98,11 @@ def _sites(subjects: Subjects, rule: Rule, pairs: Sequence[Pair]) -> Sites:
         for control, sites in found.items():
             if len(sites) < _SITES and len(pair.ur) > 2 and transducer.source.knows(pair.ur):
                 sites += [
-                    (Stimulus(pair.word, syllables, site), rule.applied(site, pair.ur, pair.sr))
-                    for site in rule.sites(syllables, control=control)
+                    (
+                        Stimulus(pair.word, syllables, site),
+                        rule.applied(site, pair.ur, pair.sr, language.features),
+                    )
+                    for site in rule.sites(syllables, language.features, control=control)
                 ]
     chosen = found[False] + found[True][: len(found[False])]
     ready = Decisions(rule, language, transducer)([stimulus for stimulus, _ in chosen])
@@ -172,7 +176,7 @@ def _blank(pooling: str, width: int) -> Classifier:
 def measure(experiment: Experiment) -> Probing:
     """Each classifier's accuracy on the dev and test words."""
     settings, trained, corpus = experiment.settings, experiment.trained, experiment.model.corpus
-    if not (settings.probe and experiment.need(reading).raw):
+    if not (settings.probe and experiment.design.rule and experiment.need(reading).raw):
         return Probing([])
     train, held_out = (
         _sites(trained, experiment.rule, pairs)

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from g2p.analysis.experiment import Experiment
-from g2p.analysis.measures.behaviour import is_learned
+from g2p.analysis.measures.behaviour import is_learned, name_words
 from g2p.analysis.results import Cells, Columns, Row, Tables, by_word_and_seed, plain_value
 from g2p.analysis.statistics import Array, Estimate, divide, estimate, mean, ratios
 from g2p.analysis.subjects import Batch, Subjects
@@ -21,7 +21,7 @@ from g2p.analysis.verdicts import is_gain
 from g2p.corpus.vocabulary import SPECIALS
 from g2p.networks.network import Network
 from g2p.networks.probe import Edit, Probe
-from g2p.stimuli.stimulus import Contrast, Stimulus
+from g2p.stimuli.stimulus import UNMARKED, Contrast, Stimulus
 
 Edits = dict[str, Edit]
 Role = Literal["carries", "split", "minor", "inconclusive"]
@@ -127,7 +127,7 @@ def _gap(batch: Batch, logits: Tensor) -> Tensor:
 def _effect(name: str, batch: Batch, logits: Tensor, gap: Tensor) -> dict[str, Tensor]:
     """[frame]: the log-odds that a patch moves, both ways averaged, and its third outputs."""
     likeliest = batch.at_step(logits).argmax(1, keepdim=True)
-    trigger, control = (likeliest != batch.outcomes).all(1).chunk(2)
+    trigger, control = (likeliest != batch.outcomes.flatten(1)).all(1).chunk(2)
     return {
         name: (gap - _gap(batch, logits)) / 2,
         f"{name}_third_trigger": trigger,
@@ -177,13 +177,26 @@ def _patch(
     pairs: list[tuple[Stimulus, Stimulus]],
     task: Callable[[Network, Batch], dict[str, Tensor]],
 ) -> dict[str, Array]:
-    return subjects.gather(subjects.batches(*zip(*pairs, strict=True)), task)
+    """A patch may turn a word into its partner, so the partner's candidates count as its own."""
+    batches = subjects.batches(*zip(*pairs, strict=True))
+    each = [
+        batch._replace(outcomes=torch.cat([batch.outcomes, _partners(batch.outcomes)], -1))
+        for batch in batches.each
+    ]
+    return subjects.gather(batches._replace(each=each), task)
 
 
 def _aligned_pairs(stimuli: Contrast) -> list[tuple[Stimulus, Stimulus]]:
     """The partners whose positions correspond, so that one can stand in for the other."""
-    pairs = zip(stimuli.trigger, stimuli.control, strict=True)
-    return [(a, b) for a, b in pairs if a.site[:2] == b.site[:2] and len(a.prefix) == len(b.prefix)]
+
+    def correspond(a: Stimulus, b: Stimulus) -> bool:
+        if not (a.candidates and b.candidates) or len(a.prefix) != len(b.prefix):
+            return False
+        (changed, unchanged), others = a.candidates.choices, b.candidates.choices
+        return a.site[:2] == b.site[:2] and changed != others[1] and unchanged != others[0]
+
+    pairs = zip(stimuli.trigger, stimuli.control, strict=True) if stimuli.paired else ()
+    return [(a, b) for a, b in pairs if correspond(a, b)]
 
 
 def _route(
@@ -231,8 +244,10 @@ def measure(experiment: Experiment) -> Routes:
         _patch(subjects, pairs, _patch_routes)
         for subjects in (experiment.trained, experiment.first_untrained)
     )
+    if any(a.site.trigger == UNMARKED for a, _ in pairs):
+        moved = {name: values for name, values in moved.items() if "encoder_trigger" not in name}
     names = [name for name in ROUTES if name in moved]
-    words = {"word": [a.word for a, _ in pairs], "control": [b.word for _, b in pairs]}
+    words = name_words([a for a, _ in pairs]) | {"control": [b.word for _, b in pairs]}
     return Routes(
         routes=[_route(name, moved, blank, experiment.settings.min_share) for name in names],
         head_routes=_head_routes(experiment, pairs),

@@ -79,7 +79,8 @@ def _nontargets(experiment: Experiment) -> Array:
     words = design.classes.trigger
     outputs = experiment.trained.pronounce(words)
     changed = [
-        [s.outcome(sr) == "changed" for s, sr in zip(words, srs, strict=True)] for srs in outputs
+        [s.outcome(sr, experiment.features) == "changed" for s, sr in zip(words, srs, strict=True)]
+        for srs in outputs
     ]
     counts = [
         s.target not in experiment.rule.change and not _touches(s.syllables, s.site, withheld)
@@ -126,5 +127,5 @@ def _environment(experiment: Experiment, environment: str) -> Environment:
 
 
 def measure(experiment: Experiment) -> Withheld:
-    withheld = experiment.model.config.data.withhold
+    withheld = experiment.model.config.data.withhold if experiment.design.rule else ()
     return Withheld([_environment(experiment, environment) for environment in withheld])

@@ -11,6 +11,7 @@ from g2p.phonology.korean.hangul import (
     compose,
     decompose,
     spelling,
+    syllabify,
     to_hangul,
     to_segments,
 )
@@ -28,7 +29,7 @@ def _regular(word: str) -> Form:
 class Korean(Language):
     script: Script = "hangul"
 
-    has_notations = has_shipped_rules = has_liaison = True
+    has_notations = has_shipped_rules = has_liaison = writes_syllables = True
     pronunciation_script = "hangul"
     word_marks = "*-"
     examples = ("국밥", "갈등", "음월장")
@@ -77,13 +78,22 @@ class Korean(Language):
             yield from (word, word + "다")
 
     def spell(self, syllables: Sequence[Syllable], boundaries: Collection[int] = ()) -> str | None:
-        """Boundaries stand between syllables, and come from `mark_like`."""
+        """A boundary within a syllable cannot be written, and is left out."""
         letters = [compose(syllable) or "" for syllable in syllables]
-        return "".join(letters) if all(letters) else None
+        if not all(letters):
+            return None
+        for number in range(1, len(letters)) if boundaries else ():
+            letters[number] = (
+                "-" * (len(flatten(syllables[:number])) in boundaries) + letters[number]
+            )
+        return "".join(letters)
 
     def mark_like(self, word: str, other: str) -> str:
+        marked = "*" * self.is_marked(other) + word
+        if "-" in word or len(word) != len(spelling(other)):
+            return marked
         letters = iter(word)
-        return "".join(c if c in "*-" else next(letters) for c in other) + "".join(letters)
+        return "".join(c if c in "*-" else next(letters) for c in other)
 
     def spell_surface(self, sr: Form) -> str:
         return to_hangul(sr)
@@ -99,6 +109,11 @@ class Korean(Language):
 
     def regular(self, word: str) -> Form:
         return _regular(word)
+
+    def regular_with(self, word: str, sound: int, segments: Form) -> Form | None:
+        ur = to_segments(spelling(word), codas=True)
+        other = self.spell(syllabify((*ur[:sound], *segments, *ur[sound + 1 :])))
+        return _regular(other) if other else None
 
     def is_unambiguous(self, word: str) -> bool:
         return all(map(standard.links_one_way, word, word[1:]))

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal, get_args
 
 from g2p.errors import NunchiError, suggest
-from g2p.phonology.features import KOREAN, has
+from g2p.phonology.features import IPA, KOREAN
 from g2p.phonology.korean import hangul
 from g2p.phonology.korean.hangul import GLIDES, NUCLEI, VOWELS
 from g2p.phonology.segments import Form, plain
@@ -48,7 +48,7 @@ def narrow(form: Form) -> Form:
     phones = []
     for before, segment, after in zip(("", *form), form, (*form[1:], ""), strict=False):
         is_onset = after in VOWELS or after in GLIDES
-        after_voice = before in KOREAN and has(before, {"voice": True})
+        after_voice = before in KOREAN and IPA.has(before, {"voice": True})
         rules = [
             (_UNRELEASED, not is_onset),
             (_VOICED, after_voice and is_onset),

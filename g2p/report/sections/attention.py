@@ -8,7 +8,9 @@ from matplotlib.figure import Figure
 from g2p.analysis.heads import Head, SeedHead
 from g2p.analysis.measures.attention import Attention, ContrastCell
 from g2p.analysis.measures.behaviour import Behaviour
+from g2p.analysis.measures.distance import Distance
 from g2p.analysis.measures.grid import OutcomeHead
+from g2p.analysis.measures.materials import Materials
 from g2p.analysis.results import RunResults
 from g2p.analysis.statistics import ALPHA
 from g2p.figures.style import KIND_NAMES, new_figure
@@ -56,9 +58,15 @@ def training(head: Head, where: str) -> list[str]:
     ]
 
 
+def _is_within_words(run: RunResults) -> bool:
+    """With no controls, the trigger is set against another segment of its own word."""
+    return all(row.condition == "trigger" for row in run[Behaviour].behaviour_by_seed)
+
+
 def _answer(run: RunResults, head: Head) -> str:
     seeds = [row for row in run[Attention].heads_by_seed if row.kind == head.kind]
     against = _AGAINST.get(run[Behaviour].chosen.baseline, "in the controls")
+    against = "to another segment" if _is_within_words(run) else against
     verdict = opening(run, head, seeds)
     return (
         f"{KIND_NAMES[head.kind]}: {verdict[0].lower()}{verdict[1:]}. The best head gives it "
@@ -148,8 +156,12 @@ def tell(run: RunResults) -> Iterator[Section]:
     found, words = run[Attention], wording.tested_words(run)
     section = Section("Does the trigger draw the model's attention?", [TOO_FEW])
     cells = [row for row in found.attention if row.region == "trigger" and not isnan(row.trigger)]
-    if not found.attention:
+    if _is_within_words(run):
+        words += ". Each word is its own control, with another segment for the trigger"
+    if not found.top_segments:
         section.answer = ["This learner has no attention."]
+    elif run.notes.has_candidates and not run[Materials].marked:
+        section.answer = ["Not tested: no word has its trigger's place in a column 'trigger'."]
     elif not cells:
         section.answer = ["The start of a word has no symbol that the model could attend to."]
     if heads := found.on_trigger():
@@ -161,6 +173,8 @@ def tell(run: RunResults) -> Iterator[Section]:
         if also := [r for r in heads if lead(r) == "Yes" and r is not cross and r is not clearest]:
             answers[-1] += f" Yes in {wording.listed(r.kind for r in also)} self-attention too."
         section.answer = answers
+        if run[Distance].distance_attention:  # A head may read the tier, whatever stands on it.
+            section.question = "Does a trigger draw more attention than a control in its place?"
         notes = (
             note for row in heads for note in training(row, f"in {KIND_NAMES[row.kind].lower()}")
         )
@@ -192,7 +206,8 @@ def tell(run: RunResults) -> Iterator[Section]:
                 lambda: _draw_heatmaps(cells),
             )
         )
-    if gains := [row for row in found.heads if row.chosen_by == "contrast"]:
+    gains = [row for row in found.heads if row.chosen_by == "contrast"]
+    if gains and not _is_within_words(run):
         section.folded.append(
             Picture(
                 "regions",

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from statistics import fmean
 
 from matplotlib.figure import Figure
 
@@ -69,7 +70,14 @@ def _own(run: RunResults, row: Rates) -> tuple[list[str], list[Block]]:
         controls = f"the {row.controls:,} of {controls} whose segment could undergo it"
     words = f"your {counted(row.frames, 'word')}"
     text = _rates(row, words, controls)
-    if not row.controls:
+    if not given:
+        text = f"The model applies the rule in {percent(row.trigger_free_rate.value)} of {words}."
+        if row.trigger_free_other >= _NOTABLE:
+            text += (
+                f" In {percent(row.trigger_free_other)} it gives neither candidate. Made to "
+                f"choose, it applies the rule in {percent(row.trigger_rate.value)}."
+            )
+    elif not row.controls:
         text = (
             f"The model applies the rule in {percent(row.trigger_free_rate.value)} of {words} with "
             "the trigger. No control has a segment that the rule could change."
@@ -78,6 +86,10 @@ def _own(run: RunResults, row: Rates) -> tuple[list[str], list[Block]]:
         text += " The words or seeds are too few to be sure of that difference."
     seen = {item.word for item in items if item.in_training}
     answer = [text, f"It was trained on {_some(seen)}."] if seen else [text]
+    new = [i for i in items if i.condition == "trigger" and not i.in_training]
+    if new and any(item.in_training and item.condition == "trigger" for item in items):
+        rate = fmean(item.free_output == "changed" for item in new)
+        answer[-1] += f" Without those, it applies the rule in {percent(rate)}."
     if impure := {item.word for item in items if item.condition == "control" and item.has_site}:
         answer.append(f"Not every control lacks the rule's environment: see {_some(impure)}.")
     notes: list[Block] = [] if seen else ["None of these words is a training word."]
@@ -111,6 +123,23 @@ def _examples(run: RunResults) -> Table:
     which = (
         f"The first {len(rows)} words" if max(len(triggers), len(controls)) > limit else "The words"
     )
+    if not controls:
+        listed = zip(rows, triggers, strict=False)
+        return Table(
+            f"{which}, as the model most often pronounces them.",
+            ["word", "seeds that apply the rule", "changed", "unchanged", "log-odds"],
+            [
+                [
+                    *row[:2],
+                    *(
+                        wording.spoken(run, sr or "")
+                        for sr in (items[0].changed, items[0].unchanged)
+                    ),
+                    signed(fmean(item.log_odds for item in items)),
+                ]
+                for row, items in listed
+            ],
+        )
     return Table(
         f"{which} of each condition, as the model most often pronounces them.",
         ["with the trigger", "seeds that apply the rule", "control", "seeds that apply the rule"],
@@ -122,8 +151,10 @@ def picture(runs: Sequence[RunResults]) -> Picture:
     def draw() -> Figure:
         figure = new_figure(1.1 + 0.4 * len(runs))
         axes, rows = figure.subplots(), [run[Behaviour].chosen for run in runs]
-        plots.dots(axes, [row.trigger_free_rate for row in rows], -0.15, label="with the trigger")
-        plots.dots(axes, [row.control_free_rate for row in rows], 0.15, 1, label="controls")
+        label = "with the trigger" if rows[0].controls else "all seeds"
+        plots.dots(axes, [row.trigger_free_rate for row in rows], -0.15, label=label)
+        if rows[0].controls:
+            plots.dots(axes, [row.control_free_rate for row in rows], 0.15, 1, label="controls")
         for y, run in enumerate(runs):
             for seed in run[Behaviour].behaviour_by_seed:
                 side = int(seed.condition == "control")
@@ -150,10 +181,10 @@ def _detail(run: RunResults, row: Rates) -> Table:
     words = (
         "your words" if row.baseline == "own" else f"the nonce words of the {row.baseline} baseline"
     )
-    return Table(
+    table = Table(
         f"Three measures on {words}. In the forced choice, the model is given the output up to "
-        "the target, and the likelier of the two candidates counts. Differences of rates are in "
-        "points.",
+        "where the candidates part, and the likelier of the two counts. Differences of rates are "
+        "in points.",
         ["measure", "with the trigger", "controls", "difference", "verdict", "before training"],
         [
             [
@@ -191,6 +222,9 @@ def _detail(run: RunResults, row: Rates) -> Table:
             ],
         ],
     )
+    if not (run.studied or row.controls):
+        table.heads, table.rows = ["measure", "all words"], [cells[:2] for cells in table.rows]
+    return table
 
 
 def _other_baseline(row: Rates) -> str:
@@ -211,13 +245,15 @@ def tell(run: RunResults) -> Iterator[Section]:
     found = run[Behaviour]
     chosen, matched = found.chosen, found.matched
     detail: list[Block] = [_detail(run, row) for row in found.behaviour]
-    question, answer = "Was the rule learned?", [_generated(run, matched)]
+    question = "Was the rule learned?"
     if chosen.baseline == "own":
         own, notes = _own(run, chosen)
         shown = [*notes, picture([run]), _examples(run)]
         yield Section("Does the model apply the rule in your words?", own, shown, detail[:1])
-        yield Section(question, answer, [], detail[1:])
+        if run.studied:
+            yield Section(question, [_generated(run, matched)], [], detail[1:])
     else:
+        answer = [_generated(run, matched)]
         answer += [_other_baseline(chosen)] if chosen is not matched else []
         yield Section(question, answer, [picture([run]), _examples(run)], detail)
     for row in found.further_rules:

@@ -119,6 +119,8 @@ def _table(run: RunResults, rows: Sequence[Effect]) -> Table:
 
 
 def tell(run: RunResults) -> Iterator[Section]:
+    if not run.studied:
+        return
     question = "Is the model only repeating its corpus?"
     if not (fit := run[Corpus].grammar):
         yield Section(

@@ -172,6 +172,8 @@ def _by_slot(run: RunResults) -> Table:
 
 
 def tell(run: RunResults) -> Iterator[Section]:
+    if not run.studied:
+        return
     rows = run[Factors].factors
     section = Section("What else decides it?", ["Not tested: the rule file lists no factors."])
     if rows:

@@ -187,6 +187,6 @@ def _strongest(run: RunResults) -> Section:
 
 
 def tell(run: RunResults) -> Iterator[Section]:
-    if run[Grid].item_attention:
+    if run[Grid].item_attention and (run.studied or run[Grid].words[1]):
         yield from (_region(run, region) for region in run[Grid].asked)
         yield _strongest(run)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.knockouts import Knockouts
 from g2p.analysis.results import RunResults
 from g2p.figures.style import KIND_NAMES
@@ -23,8 +22,9 @@ def tell(run: RunResults) -> Iterator[Section]:
         f"{lead}. Hiding it from every head takes the rate from {percent(trigger.intact_rate)} to "
         f"{percent(trigger.rate)}{fed}."
     )
+    words = wording.counted(trigger.frames, "nonce word" if run.studied else "word")
     table = Table(
-        f"Forced choices in the {run[Behaviour].matched.frames:,} nonce words with the trigger.",
+        f"Forced choices in the {words} with the trigger.",
         ["hidden from", "segment", "rate", "change (points)", "verdict", "change in log-odds"],
         [
             [

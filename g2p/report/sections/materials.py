@@ -1,5 +1,6 @@
 """The rule, the words and the model that a report is about."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from matplotlib.figure import Figure
@@ -8,6 +9,7 @@ from g2p.analysis.measures.behaviour import Behaviour
 from g2p.analysis.measures.materials import About, Materials
 from g2p.analysis.results import RunResults
 from g2p.figures.style import new_figure
+from g2p.phonology.segments import NOTHING
 from g2p.report import plots, wording
 from g2p.report.numbers import number
 from g2p.report.section import Block, Picture, Section
@@ -21,22 +23,44 @@ def _environment(run: RunResults) -> str:
     else:
         trigger = wording.segment_class(run, rule.trigger.segments)
         where = f"{'before' if rule.step > 0 else 'after'} {trigger}"
-    if rule.left or rule.right:
-        site = [rule.trigger.segments, ("__",)][:: -rule.step]
+    if rule.left or rule.between or rule.right:
+        first, last = [rule.trigger.segments, ("__",)][:: -rule.step]
+        site = [first, *rule.between, *[("…",)] * bool(rule.trigger.tier), last]
         classes = (wording.segment_class(run, c) for c in (*rule.left, *site, *rule.right))
-        where = f"in the context {' '.join(classes)}".replace("/#/", "#").replace("/__/", "__")
+        where = f"in the context {' '.join(classes)}"
+        where = re.sub("/(#|__|…)/", r"\1", where)
+    if rule.trigger.tier:
+        where += f" on the tier {wording.segment_class(run, rule.trigger.tier)}"
     return where
+
+
+def _change(run: RunResults) -> str:
+    rule, change = run.rule, run.rule.change
+    slot = {"onset": "Onset ", "coda": "Coda "}.get(rule.target.position, "")
+    targets, is_one = slot + wording.phonemes(run, change), len(change) == 1
+    outcomes = [rule.forms(target)[0] for target in change]
+    outcomes = outcomes[:1] if len(set(outcomes)) == 1 else outcomes
+    if outcomes == [()]:
+        return f"{targets} {'is' if is_one else 'are'} deleted"
+    written = [wording.symbols(run, outcome or [NOTHING]) for outcome in outcomes]
+    joined = (", " if rule.inserts else " ").join(written)
+    return f"{targets} become{'s' * is_one} [{joined}]"
+
+
+def _candidates(run: RunResults) -> str:
+    item = run[Behaviour].items[0]
+    changed, unchanged = (wording.spoken(run, sr or "") for sr in (item.changed, item.unchanged))
+    return (
+        f"Each of your words has two candidates, as {item.word} has {changed} with the change and "
+        f"{unchanged} without it. “The rule” is whatever gives the first."
+    )
 
 
 def introduction(run: RunResults) -> str:
     """The rule, with training words that show it."""
-    change = run.rule.change
-    slot = {"onset": "Onset ", "coda": "Coda "}.get(run.rule.target.position, "")
-    outcomes = set(change.values()) if len(set(change.values())) == 1 else change.values()
-    text = (
-        f"{slot}{wording.phonemes(run, change)} become{'s' * (len(change) == 1)} "
-        f"[{wording.symbols(run, outcomes)}] {_environment(run)}"
-    )
+    if not run.studied:
+        return _candidates(run)
+    text = f"{_change(run)} {_environment(run)}"
     for applied, opening in ((True, "as in"), (False, "but not in")):
         words = [row for row in run[Materials].real_words if row.applied == applied]
         if words:
@@ -55,11 +79,15 @@ def _leak(about: About) -> str:
 
 
 def scope(run: RunResults) -> str:
-    count, (trigger, control) = len(run[Materials].about.seeds), run[Materials].pair
-    frame = (
-        f"A frame is a nonce word ({trigger}) with a control that lacks the trigger ({control})."
-    )
-    if run[Behaviour].chosen.baseline == "own":
+    count = len(run[Materials].about.seeds)
+    frame = "The model chooses between the candidates at the first segment in which they differ."
+    if run.studied:
+        trigger, control = run[Materials].pair
+        frame = (
+            f"A frame is a nonce word ({trigger}) with a control that lacks the trigger "
+            f"({control})."
+        )
+    if run.studied and run[Behaviour].chosen.baseline == "own":
         frame = f"Your words give the first rates and the attention, and frames the rest. {frame}"
     if (about := run[Materials].about).dev_words_in_training or about.test_words_in_training:
         frame = f"{_leak(about)} {frame}"
@@ -114,15 +142,21 @@ def exclusions(run: RunResults) -> list[str]:
     return found
 
 
-def tell(run: RunResults) -> Iterator[Section]:
+def _nonce_words(run: RunResults) -> str:
     found = run[Materials]
-    about = found.about
     words = (
         f"The nonce words have {lengths(run)}, drawn by their frequency in the training words. "
         "None is a word of the corpus, or holds one of two or more syllables that spans the site."
     )
     if left_out := exclusions(run):
         words += f" None has {listed(left_out, ', or')}."
+    if found.has_phonotactics:
+        words += (
+            " Each begins and ends as training words do, and has only their clusters and their "
+            "sequences of vowels."
+        )
+    if found.absent_targets:
+        words += f" No frame could be made with {wording.phonemes(run, found.absent_targets)}."
     if found.scarce:
         words += (
             f" Few real syllables have {wording.phonemes(run, found.scarce)} in the target's "
@@ -133,7 +167,12 @@ def tell(run: RunResults) -> Iterator[Section]:
             f" The corpus has too few words with {wording.phonemes(run, found.absent_controls)} "
             "to use as a control."
         )
-    shown: list[Block] = [_leak(about), words]
+    return words
+
+
+def tell(run: RunResults) -> Iterator[Section]:
+    about = run[Materials].about
+    shown: list[Block] = [_leak(about), *([_nonce_words(run)] if run.studied else [])]
     if about.derived_pairs:
         shown.append(
             f"Training also used {about.derived_pairs:,} nonce words, pronounced by the standard "

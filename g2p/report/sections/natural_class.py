@@ -24,7 +24,7 @@ def _rates(run: RunResults, inside: Sequence[Segment], outside: Sequence[Segment
 
 
 def _answer(run: RunResults, found: Grouping, rows: Sequence[Segment]) -> str:
-    members = found.class_.split() if found.class_ else list(run.rule.change)
+    members = found.class_.split() if found.class_ else [r.segment for r in rows if r.is_target]
     rates = _rates(
         run, *([r for r in rows if (r.segment in members) == side] for side in (True, False))
     )
@@ -124,7 +124,10 @@ def tell(run: RunResults) -> Iterator[Section]:
     question = "How does each segment behave?"
     folded: list[Block] = [_table(run, rows)]
     if found.question == "asked":
-        question = f"Do {wording.phonemes(run, run.rule.change)} behave as a class?"
+        question = (
+            f"Do {wording.phonemes(run, (r.segment for r in rows if r.is_target))} behave as a "
+            "class?"
+        )
         folded.append(
             "The widest gap between the segments' differences is "
             f"{point_interval(found.gap, run.settings.min_rate)} points (verdict: "

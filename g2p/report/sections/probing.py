@@ -49,8 +49,8 @@ def tell(run: RunResults) -> Iterator[Section]:
             yield Section(
                 question,
                 [
-                    "Not tested: this needs cross-attention, and enough sites among the held-out "
-                    "words."
+                    "Not tested: this needs a rule, cross-attention, and enough sites among the "
+                    "held-out words."
                 ],
             )
         return

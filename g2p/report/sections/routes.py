@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from g2p.analysis.measures.behaviour import Behaviour
+from g2p.analysis.measures.materials import Materials
 from g2p.analysis.measures.routes import ROUTES, Route, Routes
 from g2p.analysis.results import RunResults
 from g2p.analysis.statistics import Estimate
@@ -37,8 +38,13 @@ def _direct(rows: Sequence[Route]) -> str:
         return f"The effect is split between {shares}."
     text = f"{percent(main[0].share.value)} of the effect comes from {NAMES[main[0].route]}"
     if main[0].route == "encoder_all" and (parts := [row for row in rows if row.route in _PARTS]):
-        trigger, target = (percent(row.share.value) for row in parts)
-        text += f" (the trigger's state alone: {trigger}; the target's: {target})"
+        *trigger, target = (percent(row.share.value) for row in parts)
+        states = (
+            f"the trigger's state alone: {trigger[0]}; the target's"
+            if trigger
+            else "the target's state alone"
+        )
+        text += f" ({states}: {target})"
     others = [row for row in main[1:] if row.share.value >= _NOTABLE]
     return (
         listed(
@@ -105,7 +111,7 @@ def picture(runs: Sequence[RunResults]) -> Picture | None:
         return figure
 
     caption = (
-        "Activations are copied from each nonce word into its matched control, and back. A share "
+        "Activations are copied from each word into its control, and back. A share "
         "is the log-odds that this moves, over the gap between the two words. Totals let the "
         "decoder's output vary, so it has none. Lines are 95% intervals."
     )
@@ -121,7 +127,7 @@ def _table(run: RunResults, rows: Sequence[Route]) -> Table:
         return "" if isnan(trigger) else f"{percent(trigger)} / {percent(control)}"
 
     return Table(
-        f"Shares in {rows[0].frames:,} matched frames. A route carries the rule if its whole "
+        f"Shares in {rows[0].frames:,} pairs. A route carries the rule if its whole "
         f"interval lies above {percent(run.settings.min_share)}, and is minor if it lies below. A "
         "third output is neither candidate; its shares are of words with the trigger, and of "
         "controls.",
@@ -141,15 +147,21 @@ def _table(run: RunResults, rows: Sequence[Route]) -> Table:
     )
 
 
+def _obstacle(run: RunResults) -> str:
+    row, least = run[Behaviour].matched, run.settings.min_log_odds
+    if not run[Materials].is_paired:
+        return "that needs a control for each word, with their label in a column 'pair'"
+    if run.studied and not row.learned:
+        return "the rule was not shown to be learned"
+    if not abs(row.log_odds_difference.value) >= least:
+        return f"the words and their controls differ by less than {least:g} in log-odds"
+    return "the controls' segments do not line up with the words'"
+
+
 def tell(run: RunResults) -> Iterator[Section]:
     found, question = run[Routes], "Which route carries the rule?"
     if not (drawn := picture([run])):
-        reason = (
-            "the controls' segments do not line up with the words'"
-            if run[Behaviour].matched.learned
-            else "the rule was not shown to be learned"
-        )
-        yield Section(question, [f"Not traced, for {reason}."])
+        yield Section(question, [f"Not traced, for {_obstacle(run)}."])
         return
     folded: list[Block] = [_table(run, found.routes)]
     if shares := {(r.seed, r.kind, r.layer, r.head): r.share for r in found.head_routes}:

@@ -93,19 +93,19 @@ def test_marks_are_off_by_default():
 )
 def test_alignment(word, spoken, link, process):
     ur, sr = Korean().underlying(word), hangul.to_segments(spoken)
-    assert link in align(ur, sr)
-    assert process in processes(ur, sr)
+    assert link in align(ur, sr, features.IPA)
+    assert process in processes(ur, sr, features.IPA)
 
 
 @given(WORDS)
 def test_alignment_covers_both_forms_in_order(word):
     ur, sr = Korean().underlying(word), hangul.to_segments(regular(word))
-    links = align(ur, sr)
+    links = align(ur, sr, features.IPA)
     assert [i for i, _ in links if i is not None] == list(range(len(sounds(ur))))
     assert list(dict.fromkeys(j for _, j in links if j is not None)) == list(range(len(sr)))
 
 
 def test_features_tell_all_segments_apart_and_name_the_coronals():
     assert len(set(features.KOREAN.values())) == len(features.KOREAN)
-    assert features.describe(["t", "s", "tɕ"], ["k", "p"]) == ["[+coronal]"]
-    assert features.has("z", {"voice": True, "sonorant": False})
+    assert features.IPA.describe(["t", "s", "tɕ"], ["k", "p"]) == ["[+coronal]"]
+    assert features.IPA.has("z", {"voice": True, "sonorant": False})
