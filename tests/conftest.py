@@ -24,6 +24,7 @@ SMALL = (
     "train.min_steps=0",
     "train.validations=1",
     "train.attention_images=false",
+    "train.snapshots=0",
 )
 
 
@@ -36,7 +37,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 def pair_path(tmp_path_factory):
     """A pair file in which /t s tɕ/ tensify after /l/ just if the first vowel is high."""
     path = tmp_path_factory.mktemp("language") / "pairs.tsv"
-    pairs = invent("first_vowel_height", ["t", "s", "tɕ"], 8000, seed=1)
+    pairs, _ = invent(["first_vowel_height"], ["t", "s", "tɕ"], 8000, seed=1)
     path.write_text(pair_file(pairs, Korean()), encoding="utf-8")
     return path
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from g2p.analysis.subjects import Subjects
 from g2p.phonology.rules import Rule
 from g2p.runs.trained import TrainedRun
+from g2p.stimuli.decisions import Decisions
 from g2p.stimuli.design import Design
 from g2p.stimuli.frames import Frames
 
@@ -18,6 +19,7 @@ class Experiment:
         self.model, self.design = model, design.for_model(model)
         self.settings, self.language = design.settings, model.corpus.language
         self.features = self.language.features
+        self.decisions = Decisions(design.rule, self.language, model.transducer)
         self.seeds = [seed.number for seed in model.seeds]
         self.trained = Subjects(model.transducer, self.language)
         # Each seed's network from before training, and for costly measures the first seed's alone.

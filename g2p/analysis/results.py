@@ -79,6 +79,10 @@ def stacked(tables: Sequence[Columns]) -> Columns:
     }
 
 
+def _cell(value: Any) -> Any:
+    return ", ".join(value) if isinstance(value, list) else value
+
+
 def with_own_columns(table: Columns, own: Columns) -> Columns:
     """A researcher's column gets `your_` before its name if the table has one of that name."""
     table = dict(table)
@@ -99,7 +103,9 @@ class Tables:
             table = getattr(self, field.name) if field.metadata != NO_TABLE else None
             if table and not isinstance(table, dict):
                 rows = cells_of(table if isinstance(table, list) else [table])
-                table = {name: np.array([row[name] for row in rows], object) for name in rows[0]}
+                table = {
+                    name: np.array([_cell(row[name]) for row in rows], object) for name in rows[0]
+                }
             if table:
                 found[field.name] = table
         return found

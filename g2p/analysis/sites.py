@@ -31,7 +31,8 @@ class RealSite(NamedTuple):
 
 
 def is_at_boundary(language: Language, word: str, syllables: Syllables, site: Site) -> bool:
-    return site_span(syllables, site)[1] in accumulate(map(len, language.morphemes(word)[:-1]))
+    first, last = site_span(syllables, site)
+    return first < last and last in accumulate(map(len, language.morphemes(word)[:-1]))
 
 
 def real_sites(experiment: Experiment, pairs: Pairs, nontargets: bool = False) -> list[RealSite]:

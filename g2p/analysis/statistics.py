@@ -144,6 +144,24 @@ def contrast(first: Array, second: Array, paired: bool, scale: Scale = "any") ->
     return _combine(float(np.mean(means[0] - means[1])), centre, [*words, seeds], bounds)
 
 
+def between_runs(first: Array, second: Array, scale: Scale) -> Estimate:
+    """The difference of two runs' [seed, word] means. They share words, and not seeds."""
+    kept = ~(np.isnan(first).any(0) | np.isnan(second).any(0))
+    if not kept.any():
+        return Estimate()
+    first, second = first[:, kept].astype(float), second[:, kept].astype(float)
+    gaps = first.mean(0) - second.mean(0)
+    centre, words = _over_words(gaps[None], () if scale == "any" else (-1, 1))
+    errors = [_over_seeds(values.mean(1)) for values in (first, second)]
+    if scale in _MARGINS:
+        errors = [
+            np.maximum(e, _over_bounded_seeds(v, scale))
+            for e, v in zip(errors, (first, second), strict=True)
+        ]
+    bounds = (-1, 1) if scale in _MARGINS else (-inf, inf)
+    return _combine(float(gaps.mean()), centre, [words, errors[0], errors[1][::-1]], bounds)
+
+
 def ratios(top: Array, bottom: Array) -> Array:
     """[seed, word] values whose mean is each seed's ratio of two means, with its error."""
     size = mean(bottom, 1)[:, None]

@@ -65,6 +65,10 @@ class Batch(NamedTuple):
 
         return logits
 
+    def is_third(self, logits: Tensor) -> Tensor:
+        """From the decision step's logits, whether the likeliest segment is neither candidate's."""
+        return (logits.argmax(1, keepdim=True) != self.outcomes.flatten(1)).all(1)
+
     def favour(self, logits: Tensor) -> Tensor:
         """The log-odds of the change, from the decision step's logits."""
         symbols = self.outcomes.flatten(1)
@@ -85,6 +89,7 @@ class Reading(NamedTuple):
     raw: dict[str, Array]
     norm: dict[str, Array]
     last_layer: Array  # [seed, word, sound]: cross-attention, as the mean over heads.
+    is_third: Array  # [seed, word]: whether the likeliest segment is neither candidate's.
 
 
 @dataclass
@@ -173,7 +178,8 @@ class Subjects:
 
         def task(network: Network, batch: Batch) -> dict[str, Tensor]:
             probe, words = Probe(["weights", "norms"]), torch.arange(len(batch.step))
-            found = {"log_odds": batch.log_odds(network, probe)}
+            logits = batch.at_step(network(batch.source, batch.target, probe))
+            found = {"log_odds": batch.favour(logits), "is_third": batch.is_third(logits)}
             found["last_layer"] = batch.source.new_full(
                 (len(words), longest), torch.nan, dtype=torch.float32
             )
@@ -199,7 +205,7 @@ class Subjects:
             {k: found[f"{name} {k}"] for k in KINDS if f"{name} {k}" in found}
             for name in ("raw", "norm")
         )
-        return Reading(found["log_odds"], raw, norm, found["last_layer"])
+        return Reading(found["log_odds"], raw, norm, found["last_layer"], found["is_third"])
 
 
 def sides(values: Array, stimuli: Contrast) -> tuple[Array, Array]:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from g2p.api import phrases
 from g2p.api.phrases import Prediction
@@ -25,6 +25,9 @@ from g2p.phonology.segments import Form
 from g2p.process import collected_rarely
 from g2p.runs import folders
 from g2p.runs.trained import TrainedRun
+
+if TYPE_CHECKING:
+    from g2p.api.explanation import Explanation
 
 log = logging.getLogger(__name__)
 MAX_BEAM = 200
@@ -207,6 +210,25 @@ class Model(TrainedRun):
         spelt, ur = self._read(word, typed)
         (sr,) = member.predict([ur])
         return WordAttention.of(spelt, ur, sr, member.attend(ur, sr), written)
+
+    def explain(
+        self,
+        word: str,
+        rule: str | Path | None = None,
+        *,
+        notation: str = "ipa",
+        input_notation: str = "hangul",
+    ) -> "Explanation":
+        """A word's candidates, the segments that decide between them, and training words like it.
+
+        The choice is at a site of the `rule`, or of a shipped one. With no site, it is between
+        the two likeliest outputs.
+        """
+        from g2p.api.explanation import Explanation
+
+        self.require_transducer()
+        written, typed = self.notation(notation, "ipa"), self.notation(input_notation, "hangul")
+        return Explanation(self, self._read(word, typed)[0], rule, written)
 
     def evaluate(
         self,

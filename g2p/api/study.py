@@ -1,7 +1,6 @@
 """The whole study: from a model and a rule to tables, figures and a report."""
 
 import hashlib
-import html
 import json
 import logging
 import shlex
@@ -16,9 +15,10 @@ import torch
 from tqdm import tqdm
 
 from g2p import workers
+from g2p.analysis.differences import Differences, compare
 from g2p.analysis.experiment import Experiment
 from g2p.analysis.measures import MEASURES
-from g2p.analysis.results import Cells, Columns, RunResults, plain_value, stacked
+from g2p.analysis.results import Cells, Columns, RunResults, cells_of, plain_value, stacked
 from g2p.api.model import Model
 from g2p.corpus.describe import announce
 from g2p.errors import NunchiError, suggest
@@ -30,7 +30,7 @@ from g2p.networks import cores
 from g2p.phonology.rules import load_rule
 from g2p.process import collected_rarely
 from g2p.report.folder import identify, write_folder
-from g2p.report.page import render_page
+from g2p.report.page import in_frame, render_page
 from g2p.report.report import Report
 from g2p.stimuli.design import Designer
 from g2p.stimuli.settings import Settings
@@ -72,11 +72,14 @@ class _Rows(Mapping[str, list[Cells]]):
 class Study:
     """What `analyze` returns. In a notebook it shows its report."""
 
-    def __init__(self, runs: Sequence[RunResults], provenance: Cells, identity: str) -> None:
+    def __init__(
+        self, runs: Sequence[RunResults], differences: Differences, provenance: Cells, identity: str
+    ) -> None:
         """`identity` is a checksum of all that the results depend on."""
         self.runs, self.provenance, self.identity = runs, provenance, identity
         self.rule, self.settings = runs[0].studied, runs[0].settings
-        self.report = Report(runs, provenance)
+        self.differences = differences
+        self.report = Report(runs, differences, provenance)
 
     def __repr__(self) -> str:
         return (
@@ -94,10 +97,11 @@ class Study:
             run.summary() | {"findings": {q: " ".join(s.answer) for q, s in findings.items()}}
             for run, findings in zip(self.runs, self.report.findings, strict=True)
         )
-        settings = {
+        settings: Cells = {
             "settings": self.settings.model_dump(mode="json"),
             "rule_file": self.rule and self.rule.model_dump(mode="json"),
         }
+        settings["run_differences"] = cells_of(self.differences.run_differences) or None
         return (
             {"rule": self.rule and self.rule.name}
             | first
@@ -108,7 +112,7 @@ class Study:
 
     @cached_property
     def _tables(self) -> dict[str, Columns]:
-        each = [run.tables() for run in self.runs]
+        each = [run.tables() for run in self.runs] + [self.differences.tables()]
         names = dict.fromkeys(name for tables in each for name in tables)
         return {
             name: stacked([tables[name] for tables in each if name in tables]) for name in names
@@ -163,10 +167,7 @@ class Study:
 
     def _repr_html_(self) -> str:
         images = {name: render(figure, "png", dpi=130) for name, figure in self.figures.items()}
-        return (
-            f'<iframe title="Report" srcdoc="{html.escape(render_page(self.report, images))}" '
-            'style="width: 100%; height: 44rem; border: 0"></iframe>'
-        )
+        return in_frame(render_page(self.report, images))
 
 
 def _provenance(
@@ -181,8 +182,8 @@ def _provenance(
     for key, value in settings.model_dump(exclude_defaults=True).items():
         if isinstance(value, dict):
             value = tuple(f"{name}={column}" for name, column in value.items())
-        values = value if isinstance(value, tuple) else () if value is True else (value,)
-        command += [f"--{key.replace('_', '-')}", *map(str, values)]
+        values = value if isinstance(value, tuple) else () if isinstance(value, bool) else (value,)
+        command += [f"--{'no-' * (value is False)}{key.replace('_', '-')}", *map(str, values)]
     described = (
         f"Up to {settings.frames} generated nonce frames a baseline, from stimulus seed "
         f"{settings.stimulus_seed}"
@@ -259,10 +260,12 @@ def analyze(
     _announce(models)
     design = Designer(models, checked).design(rules, stimuli)
     with cores.borrowed(), _bar("Analysing", len(MEASURES) * len(models)) as bar:
-        results = [_measure(Experiment(each, design), bar) for each in models]
+        experiments = [Experiment(each, design) for each in models]
+        results = [_measure(experiment, bar) for experiment in experiments]
+        differences = compare(experiments)
     provenance = _provenance(models, names, checked, stimuli)
     identity = identify([m.identity for m in models], rules, checked, provenance["stimuli"])
-    study = Study(results, provenance, identity)
+    study = Study(results, differences, provenance, identity)
     if out is not None:
         study.save(out)
     return study

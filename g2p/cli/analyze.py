@@ -1,19 +1,13 @@
-"""Show what a model relies on when it applies a rule, or draw one word's attention."""
+"""Show what a model relies on when it applies a rule, or explain one word."""
 
-import logging
 import re
 import textwrap
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from g2p.cli import common
 from g2p.errors import NunchiError
 
-if TYPE_CHECKING:
-    from g2p.api.study import Study
-
-log = logging.getLogger(__name__)
 _SETTINGS = {
     "baseline": (str, "NAME", "matched (default), vowel, grid or nontarget"),
     "frames": (int, "N", "nonce frames a baseline (default: 360)"),
@@ -36,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
         nargs="+",
         help="a shipped rule, such as lten or pot, or a rule file; further ones add their rates",
     )
-    parser.add_argument("--word", help="draw this word's attention instead")
+    parser.add_argument("--word", help="explain this one word instead")
     parser.add_argument(
         "--run", action="extend", nargs="+", help=common.RUN_HELP + "; give several to compare them"
     )
@@ -56,6 +50,12 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--probe", action="store_true", help="ask whether the most attended segments are enough"
+    )
+    parser.add_argument(
+        "--no-discovery",
+        dest="discovery",
+        action="store_false",
+        help="skip the search for unlisted factors, and the question of stratum",
     )
     parser.add_argument(
         "--region",
@@ -90,50 +90,32 @@ def _folder(args: Namespace, identity: str, *parts: str) -> Path:
     return args.out or free_folder(Path("reports") / name, identity)
 
 
-def _print(study: "Study") -> None:
-    for line in str(study).splitlines():
+def _print(findings: object) -> None:
+    for line in str(findings).splitlines():
         indent = "    " if line.startswith(" ") else ""
         print(textwrap.fill(line, 100, subsequent_indent=indent, break_on_hyphens=False))
 
 
-def _draw_word(args: Namespace) -> None:
-    model, *others = common.open_runs(args.run or [None], args.device)
-    if others:
-        raise NunchiError("--word takes one run.")
-    from g2p.figures.style import render
-    from g2p.io.tidy import as_csv
-    from g2p.report.folder import identify, write_folder
-
-    files: dict[str, str | bytes] = {}
-    rows = []
-    for seed in model.seeds:
-        attention = model.attention(
-            args.word, seed.number, notation=args.notation, input_notation=args.input_notation
-        )
-        rows += [{"seed": seed.number} | row for row in attention.rows()]
-        for kind in attention if seed is model.seeds[0] else ():
-            figure = attention.figure(kind)
-            files |= {f"{kind}.{suffix}": render(figure, suffix) for suffix in ("png", "pdf")}
-    if not rows:
-        raise NunchiError(
-            f"{model.name} has no attention to draw. Try --rule, which measures what it has."
-        )
-    files["attention.csv"] = as_csv(rows)
-    identity = identify(model.identity, args.word, args.notation, args.input_notation)
-    folder = _folder(args, identity, args.word, _short_name(model.name))
-    write_folder(folder, files, "word", identity)
-    log.info("The figures show seed %d, and the table has every seed.", model.seeds[0].number)
-    print(*(folder / name for name in files), sep="\n")
+def _explain(args: Namespace) -> None:
+    rule, *further = args.rule or [None]
+    if further or args.stimuli or (args.run or [])[1:]:
+        raise NunchiError("--word takes one run and one rule at most, and no --stimuli.")
+    (model,) = common.open_runs(args.run or [None], args.device)
+    found = model.explain(
+        args.word, rule, notation=args.notation, input_notation=args.input_notation
+    )
+    page = found.save(_folder(args, found.identity, args.word, _short_name(model.name)))
+    _print(found)
+    print(f"\nPage: {page}")
 
 
 def run(args: Namespace) -> None:
-    if bool(args.rule or args.stimuli) == bool(args.word):
+    if not (args.rule or args.stimuli or args.word):
         raise NunchiError(
-            "Give either a rule, as in --rule lten, your own --stimuli FILE, or a word, as in "
-            "--word 음월장."
+            "Give a rule, as in --rule lten, your own --stimuli FILE, or --word 음월장."
         )
     if args.word:
-        return _draw_word(args)
+        return _explain(args)
     from g2p.io import yamlfile
     from g2p.phonology.rules import load_rule
     from g2p.stimuli.settings import Settings

@@ -19,8 +19,13 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--cause",
+        nargs="+",
         choices=CAUSES,
-        help="for tensification, the vowel that must be high (default: none)",
+        metavar="CAUSE",
+        help=f"what tensification needs: one or more of {', '.join(CAUSES)} (default: none)",
+    )
+    parser.add_argument(
+        "--strata", action="store_true", help="for tensification, two strata that sound different"
     )
     parser.add_argument(
         "--targets", nargs="+", metavar="SEGMENT", help="for tensification (default: t s tɕ)"
@@ -45,10 +50,12 @@ def run(args: Namespace) -> None:
     files = {}
     if args.process == "tensification":
         targets = args.targets or ["t", "s", "tɕ"]
-        pairs = invent(args.cause or "none", targets, args.words, args.seed, args.noise)
-        text = pair_file(pairs, Korean())
-    elif args.cause or args.targets:
-        raise NunchiError("--cause and --targets are for tensification alone.")
+        pairs, labels = invent(
+            args.cause or (), targets, args.words, args.seed, args.noise, args.strata
+        )
+        text = pair_file(pairs, Korean(), labels)
+    elif args.cause or args.targets or args.strata:
+        raise NunchiError("--cause, --targets and --strata are for tensification alone.")
     else:
         text = pair_file(invent_process(args.process, args.words, args.seed, args.noise), LANGUAGE)
         if args.out:

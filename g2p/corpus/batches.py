@@ -38,16 +38,39 @@ class Side:
 class Examples:
     """Every pronunciation of every word, encoded."""
 
-    def __init__(self, pairs: Pairs, source: Vocabulary, target: Vocabulary) -> None:
+    def __init__(
+        self,
+        pairs: Pairs,
+        source: Vocabulary,
+        target: Vocabulary,
+        weights: NDArray[np.float64] | None = None,
+    ) -> None:
+        """With `weights`, a pass draws about as many words as there are, by their weight."""
         pairs = pairs.one_by_one()
         self.source, self.target = Side(pairs.urs, source), Side(pairs.srs, target)
+        self.weights, lengths = weights, self.source.lengths
+        # Each length gets the same number of words in every pass, and so does each batch.
+        self.quotas = np.bincount(lengths)
+        if weights is not None:
+            shares = np.bincount(lengths, weights) / weights.sum()
+            self.quotas = np.ceil(shares * len(lengths)).astype(np.int64)
 
     def __len__(self) -> int:
-        return len(self.source.lengths)
+        return int(self.quotas.sum())
+
+    def _drawn(self, random: np.random.Generator) -> Indices:
+        if self.weights is None:
+            return random.permutation(len(self))
+        drawn = []
+        for length in self.quotas.nonzero()[0]:
+            words = np.flatnonzero(self.source.lengths == length)
+            chances = self.weights[words] / self.weights[words].sum()
+            drawn.append(random.choice(words, self.quotas[length], p=chances))
+        return np.concatenate(drawn)
 
     def cuts(self, size: int) -> list[int]:
         """Where each batch ends, in words sorted by length. Long words come fewer at a time."""
-        lengths = np.sort(self.source.lengths)
+        lengths = np.arange(len(self.quotas)).repeat(self.quotas)
         budget, ends = _LONG * size * np.median(lengths), [0]
         while ends[-1] < len(lengths):
             while size > 1 and size * lengths[ends[-1] : ends[-1] + size].max() > budget:
@@ -58,7 +81,7 @@ class Examples:
     def batches(self, size: int, seed: int, epoch: int) -> list[Indices]:
         """One pass, in batches of words of about one length."""
         random = np.random.default_rng([seed, epoch])
-        order = random.permutation(len(self))
+        order = self._drawn(random)
         order = order[self.source.lengths[order].argsort(kind="stable")]
         window = np.arange(len(self)) // (size * _WINDOW)
         order = order[np.lexsort((self.target.lengths[order], window, self.source.lengths[order]))]

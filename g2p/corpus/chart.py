@@ -7,7 +7,7 @@ from pathlib import Path
 from g2p.corpus.arrays import Pairs
 from g2p.errors import NunchiError
 from g2p.io.cells import LOOKAHEAD, Line, read_cells
-from g2p.io.tables import MISSING, describe_problems
+from g2p.io.tables import MISSING, describe_problems, most
 from g2p.phonology.features import IPA, Features, Values, standard_name
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ _WORDS = 5000  # More would not change what an archiphoneme surfaces as.
 def _header(path: str | Path, rows: list[Line]) -> int:
     """The row above the first that has values."""
     for number, (_, cells) in enumerate(rows[:LOOKAHEAD]):
-        if not _SIGNS.keys().isdisjoint(cells[1:]):
+        if not _SIGNS.keys().isdisjoint(cells):
             if number:
                 return number - 1
             raise NunchiError(f"{path} has no header. Name the features in its first row.")
@@ -32,7 +32,7 @@ def _header(path: str | Path, rows: list[Line]) -> int:
 
 
 def read_chart(path: str | Path) -> Chart:
-    """The first column holds the segments. A column of other text, such as a gloss, is not read."""
+    """The first column of text holds the segments. Any other, such as a gloss, is not read."""
     sheet = read_cells(path, False, lambda cells: False)
     rows = sheet.rows
     if sheet.separator == "spaces":
@@ -41,11 +41,13 @@ def read_chart(path: str | Path) -> Chart:
     rows = [row for row in rows if row[1] != header]
     if max(len(cells) for _, cells in rows) == len(header) + 1:  # Nothing heads the segments.
         header = ["", *header]
-    first = min(n for _, cells in rows for n, cell in enumerate(cells) if cell)
+    width = range(len(header))
+    below = [["".join(cells[n : n + 1]) for _, cells in rows] for n in width]
+    first = next((n for n in width if most(cell not in _VALUES for cell in below[n])), 0)
     columns = {
-        n: standard_name(name.strip("[]±"))
-        for n, name in enumerate(header)
-        if n > first and any("".join(cells[n : n + 1]) in _SIGNS for _, cells in rows)
+        n: standard_name(header[n].strip("[]±"))
+        for n in width
+        if n != first and not _SIGNS.keys().isdisjoint(below[n])
     }
     if "" in columns.values() or len(set(columns.values())) < len(columns):
         raise NunchiError(
@@ -55,7 +57,10 @@ def read_chart(path: str | Path) -> Chart:
     problems = []
     for line, cells in rows:
         given = {name: "".join(cells[n : n + 1]) for n, name in columns.items()}
-        segment, values = cells[first], {n: _VALUES.get(cell) for n, cell in given.items()}
+        segment, values = (
+            "".join(cells[first : first + 1]),
+            {n: _VALUES.get(cell) for n, cell in given.items()},
+        )
         if wrong := [name for name, cell in given.items() if cell not in _VALUES]:
             problems.append(
                 (line, f"'{given[wrong[0]][:20]}' under {wrong[0]} is not +, -, 0 or ?")

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from g2p.corpus.frequencies import Sampling
 from g2p.errors import NunchiError
 from g2p.io.schema import Schema
 from g2p.phonology.korean.notations import Notation
@@ -43,6 +44,7 @@ class DataConfig(Schema):
     columns: ColumnChoice = {}
     cut_words: Literal["auto", "letters", "spaced", "ipa"] = "auto"
     cut_pronunciations: Literal["auto", "spaced", "dotted", "ipa"] = "auto"
+    sampling: Sampling = "type"
     skip_bad_rows: bool = False
     derived_pairs: bool = True
     coda_tokens: bool = True

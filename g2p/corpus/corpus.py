@@ -14,6 +14,7 @@ from g2p.corpus.arrays import Pair, Pairs
 from g2p.corpus.chart import Chart, check_coverage, features_of, read_chart
 from g2p.corpus.config import LEXICON, DataConfig
 from g2p.corpus.derived import LATERAL_SITE
+from g2p.corpus.frequencies import Sampling, weight
 from g2p.corpus.pairs import PairFile, read_pairs
 from g2p.corpus.unpaired import read_lists
 from g2p.corpus.vocabulary import Vocabulary
@@ -38,16 +39,27 @@ class Corpus:
     unpaired: dict[str, list[Form]] = field(default_factory=dict)  # `surface` and `underlying`.
     # What a run keeps: checksums of shipped tables, and the user's own pairs and lists.
     record: dict[str, Any] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)  # The user's strata, by word.
+    counts: dict[tuple[str, Form], float] = field(default_factory=dict)  # If they weigh the pairs.
     files: list[PairFile] = field(default_factory=list)
     sides: tuple[Vocabulary, Vocabulary] | None = None
 
     @property
     def checksum(self) -> str:
-        return hashlib.sha256(json.dumps(self.record, sort_keys=True).encode()).hexdigest()
+        """Of all that training depends on, which the labels are not."""
+        record = {key: part for key, part in self.record.items() if key != "labels"}
+        return hashlib.sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()
 
     @property
     def examples(self) -> Pairs:
         return self.train + self.derived + self.synthetic
+
+    def weights(self, sampling: Sampling) -> NDArray[np.float64] | None:
+        """For each pronunciation of each of the `examples`, unless all weigh the same."""
+        if sampling == "type":
+            return None
+        pairs = self.examples.one_by_one()
+        return np.array([weight(self.counts[pair.word, pair.sr], sampling) for pair in pairs])
 
     def trained_on(self, urs: Sequence[Form]) -> list[bool]:
         """For each UR, whether it is a training word's."""
@@ -159,6 +171,8 @@ def _assemble(
 
 def _as_configured(corpus: Corpus, data: DataConfig, forms_only: bool) -> Corpus:
     """Reversed where the config says so, and with `forms_only` as a language model's."""
+    corpus.labels = corpus.record.get("labels", {})
+    corpus.counts = {(w, tuple(sr.split())): n for w, sr, n in corpus.record.get("counts", ())}
     if data.reverse:
         for name in (*splits.SPLITS, "derived"):
             setattr(corpus, name, views.reverse_pairs(getattr(corpus, name), corpus.language))
@@ -174,6 +188,24 @@ def _as_configured(corpus: Corpus, data: DataConfig, forms_only: bool) -> Corpus
         corpus.train += views.as_forms(corpus.unpaired["surface"])
         corpus.derived = _NONE
     return corpus
+
+
+def _counts(
+    corpus: Corpus, data: DataConfig, file: PairFile | None, forms_only: bool
+) -> list[list[Any]]:
+    """As a run records them: a word, a pronunciation and a count."""
+    if data.reverse or forms_only:
+        raise NunchiError(
+            "data.sampling weighs pairs from UR to SR. Set it to 'type' for this model."
+        )
+    counts = file.counts if file else {}
+    rows = [[p.word, " ".join(p.sr), counts.get((p.word, p.sr))] for p in corpus.train.one_by_one()]
+    if not file or len({count for *_, count in rows}) < 2:
+        raise NunchiError(
+            f"data.sampling={data.sampling} needs a pair file with a column 'frequency', or with "
+            f"repeated rows. In {data.train}, every pair is as frequent as any other."
+        )
+    return rows
 
 
 def build_corpus(data: DataConfig, forms_only: bool = False) -> Corpus:
@@ -194,6 +226,10 @@ def build_corpus(data: DataConfig, forms_only: bool = False) -> Corpus:
     if data.features:
         check_coverage(data.features, chart, corpus.train)
     corpus.files = list(files.values())
+    if labels := {word: label for file in corpus.files for word, label in file.labels.items()}:
+        corpus.record["labels"] = labels
+    if data.sampling != "type":
+        corpus.record["counts"] = _counts(corpus, data, files.get("train"), forms_only)
     return _as_configured(corpus, data, forms_only)
 
 
@@ -217,4 +253,5 @@ def restore_corpus(data: DataConfig, record: dict[str, Any], forms_only: bool = 
     }
     lists = {side: list(map(tuple, forms)) for side, forms in record["unpaired"].items()}
     corpus = _assemble(data, language, own, lists, record.get("features", {}))
+    corpus.record |= {key: record[key] for key in ("labels", "counts") if key in record}
     return _as_configured(corpus, data, forms_only)

@@ -1,6 +1,6 @@
 """Writing a corpus out, as pair files or as fairseq's parallel files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from g2p.corpus.arrays import Pair
@@ -10,10 +10,15 @@ from g2p.io.tidy import BOM, delimited
 from g2p.phonology.language import Language
 
 
-def pair_file(pairs: Sequence[Pair], language: Language) -> str:
-    """TSV that reads back as the same pairs."""
-    rows = [(pair.word, language.spell_surface(sr)) for pair in pairs for sr in pair.accepted]
-    return BOM + delimited([("word", "pronunciation"), *rows], "\t")
+def pair_file(pairs: Sequence[Pair], language: Language, labels: Mapping[str, str] = {}) -> str:
+    """TSV that reads back as the same pairs, with any words' strata."""
+    rows = [
+        (pair.word, language.spell_surface(sr), labels.get(pair.word, ""))
+        for pair in pairs
+        for sr in pair.accepted
+    ]
+    header = ("word", "pronunciation", "stratum")
+    return BOM + delimited((row[: 2 + bool(labels)] for row in (header, *rows)), "\t")
 
 
 def export(corpus: Corpus, folder: Path, parallel: bool) -> list[Path]:
@@ -21,7 +26,7 @@ def export(corpus: Corpus, folder: Path, parallel: bool) -> list[Path]:
     files = {}
     for name, pairs in (("train", corpus.examples), ("dev", corpus.dev), ("test", corpus.test)):
         if not parallel:
-            files[folder / f"{name}.tsv"] = pair_file(pairs, corpus.language)
+            files[folder / f"{name}.tsv"] = pair_file(pairs, corpus.language, corpus.labels)
             continue
         # A space within a word would vanish between the spaces that part its symbols.
         urs = (

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from g2p.corpus import forms
 from g2p.corpus.arrays import Pair
+from g2p.corpus.frequencies import read_counts
 from g2p.errors import NunchiError
 from g2p.io.cells import Sheet, clean, is_number
 from g2p.io.files import open_text
@@ -41,9 +43,15 @@ COLUMNS = {
     "pronunciation": PRONUNCIATION,
     "sino_korean": ("sino_korean", "is_hanja"),
     "frequency": ("frequency", "freq", "count", "빈도"),
+    "stratum": ("stratum", "label", "origin", "etymology", "어종"),
 }
 _LONGEST_PHONE = 8
 _LISTS = ("surface", "underlying")  # In data.columns, these are the unpaired lists'.
+_SAMPLINGS = {
+    "type": "though every word counts once (see data.sampling)",
+    "token": "by which words are drawn",
+    "log-token": "by whose logarithm words are drawn",
+}
 _NEEDED = ("word", "pronunciation")
 
 
@@ -56,6 +64,9 @@ class PairFile:
     problems: list[tuple[int, str]] = field(default_factory=list)
     unknown: int = 0  # Rows with no pronunciation.
     duplicates: int = 0
+    labels: dict[str, str] = field(default_factory=dict)  # By word, if its column has two values.
+    # By word and pronunciation: its rows' frequencies, or with no such column their number.
+    counts: dict[tuple[str, Form], float] = field(default_factory=lambda: defaultdict(float))
 
 
 def _parallel(source: str, target: str) -> Table:
@@ -223,27 +234,56 @@ class PairTable:
             return "has no spaces between its phones, as the others do"
         return None
 
-    def describe(self, language: Language) -> str:
+    def labels(self) -> list[str]:
+        """Each row's stratum, or nothing if the column does not have just two values."""
+        cells = [row.cells.get("stratum", "") for row in self.rows]
+        if (
+            "stratum" not in self.table.where and self.script != "hangul"
+        ):  # It has no mark for this.
+            cells = [row.cells.get("sino_korean", "") for row in self.rows]
+        cells = ["" if cell in MISSING else cell.casefold() for cell in cells]
+        return cells if len(set(cells) - {""}) == 2 else [""] * len(cells)
+
+    def describe(self, language: Language, sampling: str = "type") -> str:
         how = {
             "word": forms.DESCRIPTIONS[language.script],
             "pronunciation": forms.DESCRIPTIONS[self.cut],
-            "frequency": "though every word counts once",
+            "frequency": _SAMPLINGS[sampling],
+            "stratum": "for the analysis alone"
+            if any(self.labels())
+            else "not used, for it does not have two values",
         }
         return self.table.describe(how)
 
 
-def _entries(table: PairTable, found: PairFile) -> Iterator[tuple[str, Form, list[Form]]]:
-    for row in table.rows:
+def _entries(
+    table: PairTable, found: PairFile, is_weighted: bool
+) -> Iterator[tuple[str, Form, list[Form]]]:
+    """Each row's word and forms. Its label and its count go into `found`."""
+    counts = read_counts(
+        [row.cells.get("frequency", "1") if is_weighted else "1" for row in table.rows]
+    )
+    for row, count, label in zip(table.rows, counts, table.labels(), strict=True):
         try:
             word, pronunciations = table.read(row)
             found.unknown += not pronunciations
-            if pronunciations:
-                word = notations.read(word, table.notation)
-                if row.cells.get("sino_korean", "").casefold() in ("1", "true", "yes"):
-                    word = "*" + word.removeprefix("*")
-                yield word, found.language.underlying(word), pronunciations
+            if not pronunciations:
+                continue
+            if isinstance(count, NunchiError):
+                raise count
+            word = notations.read(word, table.notation)
+            is_marked = row.cells.get("sino_korean", "").casefold() in ("1", "true", "yes")
+            if is_marked and "*" in found.language.word_marks:
+                word = "*" + word.removeprefix("*")
+            ur = found.language.underlying(word)
         except NunchiError as error:
             found.problems.append((row.line, str(error)))
+            continue
+        for sr in pronunciations:
+            found.counts[word, sr] += count / len(pronunciations)
+        if label:
+            found.labels.setdefault(word, label)
+        yield word, ur, pronunciations
 
 
 def read_pairs(
@@ -257,13 +297,18 @@ def read_pairs(
     table = PairTable(path, data, known or ())
     language = data.language(table.script) if known is None else language
     table.require(language)
-    found, pairs = PairFile(str(path), language, table.describe(language)), dict[str, Pair]()
-    for word, ur, pronunciations in _entries(table, found):
+    sampling = data.sampling if known is None else "type"
+    found = PairFile(str(path), language, table.describe(language, sampling))
+    pairs: dict[str, Pair] = {}
+    for word, ur, pronunciations in _entries(table, found, sampling != "type"):
         earlier = pairs[word].accepted if word in pairs else ()
         found.duplicates += set(pronunciations) <= set(earlier)
         first, *others = dict.fromkeys([*earlier, *pronunciations])
         pairs[word] = Pair(word, ur, first, tuple(others))
     found.pairs = list(pairs.values())
+    if found.duplicates:
+        fate = "Each pair counts once (see data.sampling)" if sampling == "type" else "They add up"
+        found.understood += f"\n  Rows that repeat a pair: {found.duplicates:,}. {fate}."
     if 2 * len(found.problems) > len(table.rows) or not pairs:  # Skipping would hide the cause.
         mend = (
             "That is most of the file, so its form may have been "

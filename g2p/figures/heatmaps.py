@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
 from g2p.figures.style import KIND_NAMES, drawable, new_figure, styled
@@ -19,9 +20,17 @@ _TALL = 1.3  # A cell's height over its width, which keeps a tense mark off the 
 
 @styled
 def word_heatmaps(
-    word: str, kind: str, weights: NDArray[np.float32], queries: Sequence[str], keys: Sequence[str]
+    word: str,
+    kind: str,
+    weights: NDArray[np.float32],
+    queries: Sequence[str],
+    keys: Sequence[str],
+    marked: int | None = None,
 ) -> Figure:
-    """`weights` is [layer, head, query, key]. The panels share their axes, which draws fast."""
+    """`weights` is [layer, head, query, key]. The panels share their axes, which draws fast.
+
+    The `marked` query's row is boxed in each.
+    """
     layers, heads, rows, columns = weights.shape
     down, across = rows + 2, columns + 1  # A panel, with the room for its title and its neighbour.
     cell = min(_CELL, _LARGEST / max(layers * down, heads * across))
@@ -42,6 +51,11 @@ def word_heatmaps(
         axes.text(
             head * across + (columns - 1) / 2, layer * down + 1.2, title, ha="center", size=size
         )
+        if marked is not None:
+            corner = (head * across - 0.5, layer * down + 1.5 + marked)
+            axes.add_patch(
+                Rectangle(corner, columns, 1, fill=False, color="red", linewidth=1.2, clip_on=False)
+            )
     axes.set_xticks(
         [h * across + n for h in range(heads) for n in range(columns)],
         list(map(drawable, keys)) * heads,

@@ -90,14 +90,14 @@ class WordAttention(Mapping[str, AttentionMap]):
 
         return DataFrame(self.rows())
 
-    def figure(self, kind: str = "cross") -> "Figure":
-        """The layer × head grid of heatmaps."""
+    def figure(self, kind: str = "cross", marked: int | None = None) -> "Figure":
+        """The layer × head grid of heatmaps, with a box around one query's row."""
         from g2p.figures.heatmaps import word_heatmaps
 
         if kind not in self:
             raise NunchiError(f"This model has no '{kind}' attention. {suggest(kind, self)}")
         found = self[kind]
-        return word_heatmaps(self.word, kind, found.weights, found.queries, found.keys)
+        return word_heatmaps(self.word, kind, found.weights, found.queries, found.keys, marked)
 
     def pixels(self) -> NDArray[np.uint8]:
         from g2p.figures.style import to_pixels

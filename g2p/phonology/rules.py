@@ -18,6 +18,8 @@ from g2p.phonology.segments import EDGE, NOTHING, Form, Syllable, sounds
 
 Part = Literal["onset", "nucleus", "coda"]
 PARTS: tuple[Part, ...] = ("onset", "nucleus", "coda")
+SyllableName = Literal["first", "trigger", "target", "last"]
+SYLLABLES: tuple[SyllableName, ...] = ("first", "trigger", "target", "last")
 
 
 def _check_class(items: Form) -> Form:
@@ -62,7 +64,7 @@ class Target(Schema):
 class Factor(Schema):
     """One slot of a frame that is filled from `level` or from `against`, the rest being held."""
 
-    syllable: Literal["first", "trigger", "target", "last"]
+    syllable: SyllableName
     position: Part
     level: SegmentClass
     against: SegmentClass
@@ -138,6 +140,8 @@ class Rule(Schema):
                 raise ValueError(f"change: say what the target '{segment}' becomes")
         if self.trigger.tier and self.between:
             raise ValueError("between: a trigger on a tier has anything off that tier between")
+        if NOTHING in self.controls and (self.trigger.tier or self.trigger.position == "edge"):
+            raise ValueError("controls: ∅ cannot stand for an edge, or for a trigger on a tier")
         if "distance" in self.factors.values() and not self.trigger.tier:
             raise ValueError("factors: 'distance' needs a trigger on a tier")
         return self

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from matplotlib.figure import Figure
 
+from g2p.analysis.differences import Differences
 from g2p.analysis.results import Cells, RunResults
 from g2p.figures.style import styled
 from g2p.report.comparison import side_by_side
@@ -28,10 +29,12 @@ def file_names(runs: Sequence[str]) -> list[str]:
 
 
 class Report:
-    def __init__(self, runs: Sequence[RunResults], provenance: Cells) -> None:
+    def __init__(
+        self, runs: Sequence[RunResults], differences: Differences, provenance: Cells
+    ) -> None:
         self.runs, self.provenance = runs, provenance
         self.sections = [[section for tell in TELLERS for section in tell(run)] for run in runs]
-        self.comparison = side_by_side(runs) if runs[1:] else None
+        self.comparison = side_by_side(runs, differences) if runs[1:] else None
         self.run_of: dict[Picture, str] = {}
         if self.comparison:
             names = file_names([run.name for run in runs])
@@ -63,4 +66,6 @@ class Report:
             parts.append(f"{run.title} in {run.name}\n{materials.introduction(run)}")
             parts += ["\n  ".join([s.question, *s.answer]) for s in findings.values()]
             parts.append(materials.scope(run))
+        if self.comparison:
+            parts.append("\n  ".join([self.comparison.question, *self.comparison.answer]))
         return "\n\n".join(parts)

@@ -20,7 +20,12 @@ class Table:
     rows: Sequence[Sequence[object]]
 
 
-Block = str | Picture | Table  # Text is a paragraph.
+@dataclass
+class Code:
+    lines: Sequence[str]
+
+
+Block = str | Picture | Table | Code  # Text is a paragraph.
 
 
 @dataclass

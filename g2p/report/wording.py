@@ -67,6 +67,11 @@ def region(name: str) -> str:
     return f"the {_ORDINALS[int(number) - 1]} {kind}"
 
 
+def place(name: str) -> str:
+    """A syllable of a frame."""
+    return _SYLLABLES.get(name) or region(name)
+
+
 def symbols(run: RunResults, segments: Iterable[str]) -> str:
     return " ".join(notations.label(segment, run.settings.notation) for segment in segments)
 

@@ -36,6 +36,7 @@ class TrainConfig(Schema):
     label_smoothing: float = Field(default=0.0, ge=0, lt=1)
     clip_norm: float = Field(default=1.0, ge=0, le=1e30)
     validations: int = Field(default=8, ge=1, le=10**6)
+    snapshots: int = Field(default=12, ge=0, le=1000)
     attention_images: bool = True
     checkpoint_seconds: float = Field(default=30, ge=0)
     device: str = Field(default="auto", pattern=f"^({DEVICE})$")
@@ -65,6 +66,7 @@ _FREE = {
     "train.checkpoint_seconds",
     "train.device",
     "train.attention_images",
+    "train.snapshots",
     "train.cuda_graphs",
 }
 LENGTH_KEYS = ("train.epochs", "train.min_steps")

@@ -12,7 +12,7 @@ from g2p.corpus.corpus import Corpus
 from g2p.errors import NunchiError
 from g2p.io.files import write_whole
 from g2p.io.tidy import as_csv
-from g2p.runs import folders
+from g2p.runs import folders, snapshots
 from g2p.runs.config import LENGTH_KEYS, Config, differences
 
 _LOCK = ".lock"
@@ -70,8 +70,9 @@ def check(
 
 def _forget_if_empty(folder: Path) -> None:
     """A run that failed before it saved anything must not block the mended command."""
-    if not any(folder.rglob("*.safetensors")):
-        for pattern in (folders.RECORD, folders.CONFIG, folders.PAIRS, "events.out.tfevents.*"):
+    if all(path.parent.name == snapshots.FOLDER for path in folder.rglob("*.safetensors")):
+        logs = ("events.out.tfevents.*", f"{snapshots.FOLDER}/step-*.safetensors")
+        for pattern in (folders.RECORD, folders.CONFIG, folders.PAIRS, *logs):
             for path in folder.rglob(pattern):
                 path.unlink()
 

@@ -15,7 +15,7 @@ from g2p.io import shipped, yamlfile
 from g2p.io.files import read_json, write_json, write_whole
 from g2p.phonology.language import Language
 from g2p.phonology.languages import language_of
-from g2p.runs import migrations
+from g2p.runs import migrations, snapshots
 from g2p.runs.config import LENGTH_KEYS, Config, differences
 from g2p.runs.migrations import FORMAT
 from g2p.version import VERSION
@@ -102,13 +102,21 @@ class Seed:
         places = list(map(self.language.place, self.source.symbols))
         return build(self.config.model, places, len(self.target), self.number)
 
-    def trained(self) -> "Network":
+    def snapshot_steps(self) -> set[int]:
+        """Any after the finished model's last step come from further steps that never ended."""
+        last = read_json(self.folder / METRICS)["train"]["steps"]
+        return {step for step in snapshots.steps_in(self.folder) if step <= last}
+
+    def load(self, network: "Network", step: int | None = None) -> "Network":
+        """Give the network the finished weights, or those of a snapshot."""
         from g2p.io.tensorfile import read_tensors
 
-        network = self.untrained()
-        weights = read_tensors(self.folder / WEIGHTS, network.state_dict(), migrations.weight_name)
-        network.load_state_dict(weights)
+        path = self.folder / WEIGHTS if step is None else snapshots.path(self.folder, step)
+        network.load_state_dict(read_tensors(path, network.state_dict(), migrations.weight_name))
         return network
+
+    def trained(self) -> "Network":
+        return self.load(self.untrained())
 
     def corpus(self) -> Corpus:
         return self.config.corpus(read_json(self.folder / PAIRS))

@@ -1,6 +1,6 @@
 """The four baselines: what a word with the trigger is compared with."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from g2p.corpus.sites import unmet_condition
 from g2p.errors import NunchiError
@@ -37,6 +37,9 @@ def _nontarget(frames: Frames, stimulus: Stimulus) -> Frame | None:
     return Frame(stimulus, control) if control else None
 
 
+_MAKERS = {"matched": Frames.match, "vowel": _vowel, "nontarget": _nontarget}
+
+
 def _same_shape(frames: Frames, stimulus: Stimulus, used: set[str]) -> Stimulus | None:
     for _ in range(_GRID_TRIES):
         syllables = tuple(
@@ -66,7 +69,7 @@ def grid(frames: Frames, words: Sequence[Stimulus], controls: Sequence[Stimulus]
     return Contrast("grid", list(words), others, paired=False)
 
 
-def _obstacle(frames: Frames) -> str:
+def _obstacle(frames: Frames, make: Callable[[Frames, Stimulus], object]) -> str:
     """Which of the rule's conditions nothing met, or else what was wrong with the words tried."""
     rule, length = frames.rule, frames.settings.syllables
     if length and not frames.shaper.of(length):
@@ -76,19 +79,27 @@ def _obstacle(frames: Frames) -> str:
         return unmet or f"the training words have none of the controls [{', '.join(rule.controls)}]"
     if not frames.shapes:
         lengths = " or ".join(map(str, frames.lengths))
-        return f"no word of {lengths} common syllables has its site. Try --syllables, or --stimuli"
+        return f"no common syllables make a site in a word of length {lengths}. Try --syllables"
+    frames.rejected.clear()
+    words, which = frames.sample(MIN_FRAMES, lambda word: word), "words that were turned down"
+    if len(words) == MIN_FRAMES:
+        frames.rejected.clear()
+        if any(make(frames, word) for word in words):
+            return "too few different words can be made"
+        which = f"controls that were tried for words such as {words[0].word}"
     tried = frames.rejected.total() or 1
     flaws = [f"{n / tried:.0%} had {flaw}" for flaw, n in frames.rejected.most_common(2) if n]
-    return (
-        f"of the words that were turned down, {', and '.join(flaws) or 'most had come up before'}"
-    )
+    return f"of the {which}, {', and '.join(flaws) or 'none could be made'}"
 
 
 def require_enough(frames: Frames, found: int, baseline: str) -> None:
     if found < MIN_FRAMES:
+        count = f"only {found}" if found else "no"
+        which = "" if baseline == "matched" else f" for the baseline '{baseline}'"
+        make = _MAKERS.get(baseline, lambda frames, word: _same_shape(frames, word, set()))
         raise NunchiError(
-            f"The rule {frames.rule.name} has {f'only {found}' if found else 'no'} nonce frames "
-            f"for the baseline '{baseline}': {_obstacle(frames)}."
+            f"The rule {frames.rule.name} has {count} nonce frames{which}: "
+            f"{_obstacle(frames, make)}."
         )
 
 
@@ -98,7 +109,7 @@ def paired(frames: Frames, baseline: str, count: int) -> Contrast:
         raise NunchiError(
             f"The baseline 'nontarget' needs 'nontargets' in the rule file of {frames.rule.name}."
         )
-    make = {"matched": Frames.match, "vowel": _vowel, "nontarget": _nontarget}[baseline]
+    make = _MAKERS[baseline]
     used: set[str] = set()
 
     def unshared(stimulus: Stimulus) -> Frame | None:
@@ -109,7 +120,6 @@ def paired(frames: Frames, baseline: str, count: int) -> Contrast:
         return frame
 
     frames.restart(baseline)
-    frames.rejected.clear()
     found = frames.sample(count, unshared) if frames.controls else []
     require_enough(frames, len(found), baseline)
     return Contrast(baseline, *numbered(found), paired=True)

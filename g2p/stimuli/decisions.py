@@ -5,10 +5,18 @@ from dataclasses import dataclass, replace
 
 from g2p.decoding.transducer import Transducer
 from g2p.phonology.alignment import realisations, stretch
+from g2p.phonology.features import Features
 from g2p.phonology.language import Language
 from g2p.phonology.rules import Rule
 from g2p.phonology.segments import Form
 from g2p.stimuli.stimulus import Candidates, Contrast, Stimulus
+
+
+def target_of(sounds: Form, candidates: Candidates, features: Features) -> int:
+    """The first sound that either candidate realises from the decision step on."""
+    links = (realisations(sounds, sr, features) for sr in candidates)
+    later = (i for found in links for i, j in found.items() if j >= candidates.step)
+    return min(later, default=len(sounds) - 1)
 
 
 @dataclass
@@ -45,8 +53,11 @@ class Decisions:
                 sr[place] or unchanged
             )  # If it stays, another rule may alter it: 값이 [갑씨].
         links = realisations(sounds, sr, features)
-        if sr[place] == changed and links.get(target + 1, -1) == links.get(target):
-            unchanged += (sounds[target + 1],)  # The two had coalesced.
+        merged = [n for n in (target - 1, target + 1) if links.get(n, -1) == links.get(target)]
+        if merged and not changed:  # The segment that it coalesced with stays.
+            changed = (sounds[merged[0]],)
+        elif merged == [target + 1] and sr[place] == changed:
+            unchanged += (sounds[target + 1],)
         if not self.transducer.target.knows(changed + unchanged):
             return self._with_prefix(stimulus, sr, place.start)
         forms = [sr[: place.start] + form + sr[place.stop :] for form in (changed, unchanged)]

@@ -1,14 +1,16 @@
 """All the stimuli of one analysis. Every run that is compared gets the same ones."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from g2p.errors import NunchiError, suggest
-from g2p.phonology.rules import Rule
+from g2p.phonology.rules import Rule, load_rule
 from g2p.phonology.segments import NOTHING, Form, plain
 from g2p.runs.trained import TrainedRun
 from g2p.stimuli import baselines, distances
+from g2p.stimuli.crossing import Crossing, crossing
 from g2p.stimuli.decisions import Decisions
 from g2p.stimuli.frames import Frame, Frames, numbered
 from g2p.stimuli.inventory import Inventory
@@ -42,6 +44,8 @@ class Design:
     distances: Contrast = _paired("distance")
     interveners: dict[str, Contrast] = field(default_factory=dict)  # By the segment between.
     further: list[tuple[Rule, Contrast]] = field(default_factory=list)  # Their matched frames.
+    crossed: Crossing = Crossing()
+    unrelated: tuple[Rule, Contrast] | None = None  # A rule that no stratum should bear on.
 
     @property
     def rule(self) -> Rule | None:
@@ -56,6 +60,10 @@ class Design:
         for name, groups in self.factors.items():
             words = iter(decisions([variant.stimulus for group in groups for variant in group]))
             factors[name] = [[v._replace(stimulus=next(words)) for v in group] for group in groups]
+
+        def of_other(other: tuple[Rule, Contrast]) -> tuple[Rule, Contrast]:
+            return other[0], replace(decisions, rule=other[0]).contrast(other[1])
+
         return replace(
             self,
             matched=ready[self.matched.name],
@@ -65,7 +73,9 @@ class Design:
             factors=factors,
             distances=decisions.contrast(self.distances),
             interveners={name: decisions.contrast(c) for name, c in self.interveners.items()},
-            further=[(rule, replace(decisions, rule=rule).contrast(c)) for rule, c in self.further],
+            further=list(map(of_other, self.further)),
+            crossed=self.crossed._replace(words=decisions(self.crossed.words)),
+            unrelated=self.unrelated and of_other(self.unrelated),
         )
 
 
@@ -178,7 +188,7 @@ class Designer:
         if rule.trigger.tier:
             stretched = distances.distance_frames(frames, settings.frames // 3)
             design.distances = _paired("distance", [f for group in stretched for f in group])
-            between = distances.intervener_frames(frames, settings.frames // 6)
+            between = distances.intervener_frames(frames, max(settings.frames // 6, 60))
             design.interveners = {name: _paired(name, found) for name, found in between.items()}
         for name, factor in rule.factors.items():
             design.factors[name] = (
@@ -187,4 +197,18 @@ class Designer:
                 else factor_frames(frames, factor, settings.frames // 3)
             )
         design.further = [(other, self.matched(other)) for other in further]
+        if settings.discovery:
+            design.crossed, design.unrelated = (
+                crossing(frames, settings.frames),
+                self._unrelated(rule),
+            )
         return design
+
+    def _unrelated(self, rule: Rule) -> tuple[Rule, Contrast] | None:
+        """In Korean it is `pot`, which has no exceptions, if the models can show it."""
+        if self.inventory.language.has_shipped_rules and rule.name != "pot":
+            other = load_rule("pot")
+            with suppress(NunchiError):
+                count = max(self.settings.frames // 6, 12)
+                return other, baselines.paired(self.frames(other), "matched", count)
+        return None

@@ -35,7 +35,8 @@ def _with_syllable(stimulus: Stimulus, added: Syllable) -> tuple[Syllables, Site
 def _altered(frames: Frames, stimulus: Stimulus) -> Iterator[Syllables]:
     """With another syllable, or a longer onset or coda, between the trigger and the target."""
     syllables, length = stimulus.syllables, len(stimulus.sounds)
-    if not frames.settings.syllables and (added := frames.syllable(1, 3, _is_off_tier, frames)):
+    may_grow = not frames.settings.syllables and len(syllables) < frames.inventory.longest
+    if may_grow and (added := frames.syllable(1, 3, _is_off_tier, frames)):
         yield _with_syllable(stimulus, added)[0]
     first, last = (
         locate(syllables, place)[:2] if 0 <= place < length else (place, 0)
@@ -86,7 +87,7 @@ def intervener_frames(frames: Frames, count: int) -> dict[str, list[Frame]]:
     The segment has the part of the syllable that the trigger has. It may be on the tier.
     """
     position = frames.rule.trigger.position
-    if position == "edge" or frames.settings.syllables:
+    if position == "edge":
         return {}
     part, segments = PARTS.index(position), frames.inventory.segments(PARTS.index(position))
 
@@ -103,6 +104,10 @@ def intervener_frames(frames: Frames, count: int) -> dict[str, list[Frame]]:
         return found or None
 
     frames.restart("interveners")
-    made = frames.sample(count, make, frames.nearest(frames.shapes))
+    lengths = [n for n in frames.lengths if n < frames.inventory.longest] or frames.lengths
+    if frames.settings.syllables:
+        lengths = [frames.settings.syllables - 1]
+    shapes = [shape for length in lengths for shape in frames.shapes_of(length)]
+    made = frames.sample(count, make, frames.nearest(shapes))
     found = {segment: [each[segment] for each in made if segment in each] for segment in segments}
     return {segment: pairs for segment, pairs in found.items() if 2 * len(pairs) > len(made)}

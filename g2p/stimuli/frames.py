@@ -136,6 +136,11 @@ class Frames:
         least = min((abs(shape.reach) for shape in shapes), default=0)
         return [shape for shape in shapes if abs(shape.reach) == least]
 
+    def latest(self) -> list[Shape]:
+        """The longest, with the site as late as it can be, and so away from the first syllable."""
+        last = max(shape[:2] for shape in self.shapes)
+        return self.nearest([shape for shape in self.shapes if shape[:2] == last])
+
     def is_ordinary(self, syllables: Syllables, site: Site) -> bool:
         """Whether the corpus has each syllable, a scarce target's aside, and vowels so in a row."""
         exempt = site.syllable if flatten(syllables)[site.target] in self.scarce else None

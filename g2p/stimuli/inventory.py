@@ -9,6 +9,7 @@ from g2p.phonology.segments import Syllable
 from g2p.stimuli.phonotactics import Phonotactics
 
 _SAMPLE = 60_000  # Words. More would not change the frequencies.
+_USUAL = 0.01  # A length that fewer words have than this share is not usual.
 _RARE = 4e-5  # A syllable in fewer words than this share is not ordinary.
 
 
@@ -40,6 +41,8 @@ class Inventory:
             "middle": Counter(s for word in words for s in word[1:-1]),
             "last": Counter(word[-1] for word in words),
         }
+        lengths = Counter(map(len, every))
+        self.longest = max(n for n, count in lengths.items() if count >= _USUAL * len(every))
         everywhere = sum(self.counts.values(), Counter[Syllable]())
         self.ordinary = {s for s, count in everywhere.items() if count >= _RARE * len(words)}
         self.ordinary -= self.language.irregular_syllables
@@ -47,6 +50,7 @@ class Inventory:
         if not self.language.writes_syllables:  # What was withheld is to be tested too.
             withheld = map(self.language.syllables, corpus.withheld.words[::stride])
             self.phonotactics = Phonotactics([*every, *withheld])
+        self._segments: dict[tuple[int, bool], list[str]] = {}
         self._choices: dict[Hashable, tuple[list[Syllable], list[int]]] = {}
 
     def is_well_formed(self, syllables: Sequence[Syllable]) -> bool:
@@ -75,4 +79,7 @@ class Inventory:
 
         With `inner`, those that come just before the end.
         """
-        return sorted({s[part][-1 - inner] for s in self.ordinary if len(s[part]) > inner})
+        if (part, inner) not in self._segments:
+            found = {s[part][-1 - inner] for s in self.ordinary if len(s[part]) > inner}
+            self._segments[part, inner] = sorted(found)
+        return self._segments[part, inner]

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from g2p.errors import NunchiError
 from g2p.io.tables import MISSING, describe_problems
-from g2p.phonology.alignment import realisations
 from g2p.phonology.rules import Site
 from g2p.phonology.segments import Form, flatten
 from g2p.runs.trained import TrainedRun
 from g2p.stimuli import sheet
 from g2p.stimuli.controls import make_controls
+from g2p.stimuli.decisions import target_of
 from g2p.stimuli.frames import Frames
 from g2p.stimuli.settings import Settings
 from g2p.stimuli.sheet import Notes
@@ -80,12 +80,6 @@ class Reader:
     check: Callable[..., None]
     frames: Frames | None  # None if there is no rule.
 
-    def _target(self, sounds: Form, candidates: Candidates) -> int:
-        """The first sound that either candidate realises from the decision step on."""
-        links = (realisations(sounds, sr, self.model.corpus.language.features) for sr in candidates)
-        later = (i for found in links for i, j in found.items() if j >= candidates.step)
-        return min(later, default=len(sounds) - 1)
-
     def _with_candidates(self, item: _Item, cells: dict[str, str]) -> _Item:
         forms = []
         for name in Candidates._fields:
@@ -96,13 +90,16 @@ class Reader:
         if forms[0] == forms[1]:
             raise NunchiError(f"both candidates of {item.word} are [{' '.join(forms[0])}]")
         sounds, candidates, trigger = flatten(item.syllables), Candidates(*forms), UNMARKED
-        target = self._target(sounds, candidates)
+        target = target_of(sounds, candidates, self.model.corpus.language.features)
         if named := cells.get("trigger"):
             mistake = f"the trigger '{named}' is not a place in /{' '.join(sounds)}/"
             trigger = sheet.read_place(named, len(sounds), mistake)
         elif self.frames:
             sites = self.frames.rule.sites(item.syllables, self.frames.features)
-            trigger = next((site.trigger for site in sites if site.target == target), UNMARKED)
+            sites.sort(key=lambda site: abs(site.target - target))
+            trigger = sites[0].trigger if sites else UNMARKED
+            if item.is_trigger is None and "trigger" not in cells:
+                item = item._replace(is_trigger=bool(sites))
         site = Site(trigger, target, locate(item.syllables, target)[0])
         return item._replace(site=site, candidates=candidates)
 
@@ -262,7 +259,8 @@ def _contrast(
     path: str | Path, frames: Frames | None, trigger: list[Stimulus], control: list[Stimulus]
 ) -> Contrast:
     if not trigger:
-        raise NunchiError(f"Every word in {path} is a control. Give some the condition 'trigger'.")
+        cause = f"has a site of {frames.rule.name}, or " if frames else ""
+        raise NunchiError(f"No word in {path} {cause}has the condition 'trigger'.")
     if not control and (not frames or trigger[0].candidates):
         labels = Counter(s.pair for s in trigger if s.pair)
         if set(labels.values()) == {2}:

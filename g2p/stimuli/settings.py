@@ -24,6 +24,7 @@ class Settings(Schema):
     stimulus_seed: int = Field(default=0, ge=0)
     resamples: int = Field(default=2000, ge=100, le=20000)
     top_k: int = Field(default=3, ge=1, le=20)
+    discovery: bool = True
     probe: bool = False
     min_attention: float = Field(default=0.1, ge=0, le=1)
     min_rate: float = Field(default=0.1, ge=0, le=1)

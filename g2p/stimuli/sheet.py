@@ -1,6 +1,7 @@
 """A researcher's table of stimuli: its columns, people's responses, and whatever else it holds."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -96,6 +97,7 @@ def read_condition(cell: str) -> bool | None:
 
 def read_place(cell: str, count: int, mistake: str) -> int:
     """A number from 1 to `count`, as an index."""
+    cell = unicodedata.normalize("NFKC", cell)
     number = int(cell.partition(".")[0]) if re.fullmatch(r"[0-9]{1,4}(\.0*)?", cell) else 0
     if not 1 <= number <= count:
         raise NunchiError(f"{mistake}, from 1 to {count}")
@@ -104,6 +106,7 @@ def read_place(cell: str, count: int, mistake: str) -> int:
 
 def read_rate(cell: str, in_percent: bool) -> float | None:
     """None for a cell that is no number, nor a word such as yes or no."""
+    cell = unicodedata.normalize("NFKC", cell)  # Korean keyboards type full-width digits.
     if not is_number(re.sub(r"\s*%$", "", cell)):
         return _ANSWERS.get(cell.casefold())
     found = re.fullmatch(r"(\d*[.,]?\d+(?:[eE]-?\d+)?)\s*(%?)", cell)

@@ -4,8 +4,8 @@ from functools import partial
 from typing import NamedTuple
 
 from g2p.phonology.features import Features
-from g2p.phonology.rules import PARTS, Factor, Site
-from g2p.phonology.segments import Form, Syllable
+from g2p.phonology.rules import PARTS, Factor, Part, Site
+from g2p.phonology.segments import NOTHING, Form, Syllable
 from g2p.stimuli.frames import Frame, Frames
 from g2p.stimuli.slots import locate, places, substitute, with_part
 from g2p.stimuli.stimulus import Stimulus, Syllables
@@ -20,15 +20,18 @@ class Variant(NamedTuple):
     at_level: bool
 
 
-def slot(factor: Factor, syllables: Syllables, site: Site) -> tuple[int, int, int]:
-    """The syllable, part and place that the factor varies. In a part, the last but the target."""
-    number, part = places(syllables, site)[factor.syllable], PARTS.index(factor.position)
+def _slot(syllable: str, position: Part, syllables: Syllables, site: Site) -> tuple[int, int, int]:
+    """The syllable, part and place that a factor varies. In a part, the last but the target."""
+    number, part = places(syllables, site)[syllable], PARTS.index(position)
     last = max(len(syllables[number][part]) - 1, 0)
-    return (
-        number,
-        part,
-        last - (last > 0 and locate(syllables, site.target) == (number, part, last)),
-    )
+    is_target = last > 0 and locate(syllables, site.target) == (number, part, last)
+    return number, part, last - is_target
+
+
+def segment_in(syllable: str, position: Part, syllables: Syllables, site: Site) -> str:
+    """What a word has in the slot that a factor names."""
+    number, part, place = _slot(syllable, position, syllables, site)
+    return (syllables[number][part] or (NOTHING,))[place]
 
 
 def side(factor: Factor, segment: str, features: Features) -> bool | None:
@@ -38,9 +41,12 @@ def side(factor: Factor, segment: str, features: Features) -> bool | None:
     return False if features.belongs(segment, factor.against) else None
 
 
-def _slot_variants(frames: Frames, factor: Factor, stimulus: Stimulus) -> list[Variant] | None:
+def slot_variants(
+    frames: Frames, factor: Factor, stimulus: Stimulus, values: int = _VALUES
+) -> list[Variant] | None:
+    """The word with up to so many segments from each side of the factor, if both have any."""
     syllables = stimulus.syllables
-    number, part, place = slot(factor, syllables, stimulus.site)
+    number, part, place = _slot(factor.syllable, factor.position, syllables, stimulus.site)
     for name, members in factor.hold.items():
         held = [
             s
@@ -51,13 +57,15 @@ def _slot_variants(frames: Frames, factor: Factor, stimulus: Stimulus) -> list[V
             return None
         syllables = with_part(syllables, number, PARTS.index(name), (frames.random.choice(held),))
     segments = frames.inventory.segments(part, place < len(syllables[number][part]) - 1)
+    segments = segments + [NOTHING] * (NOTHING in factor.level + factor.against)
     sides: dict[bool, list[Variant]] = {True: [], False: []}
     for segment in frames.random.sample(segments, len(segments)):
         at_level = side(factor, segment, frames.features)
-        if at_level is None or len(sides[at_level]) == _VALUES:
+        if at_level is None or len(sides[at_level]) == values:
             continue
         old = syllables[number][part]
-        changed = with_part(syllables, number, part, (*old[:place], segment, *old[place + 1 :]))
+        new = () if segment == NOTHING else (*old[:place], segment, *old[place + 1 :])
+        changed = with_part(syllables, number, part, new)
         variant = frames.trigger(changed, factor.ordinary)
         if variant and (variant.target, variant.site.syllable) == (
             stimulus.target,
@@ -108,10 +116,7 @@ def factor_frames(frames: Frames, factor: Factor | str, count: int) -> list[list
             if found := frames.sample(count, make, shapes):
                 return found
         return []
-    # The site comes as late as it can, so that the first syllable does not touch it.
-    last = max(shape[:2] for shape in frames.shapes)
-    late = frames.nearest([shape for shape in frames.shapes if shape[:2] == last])
-    return frames.sample(count, lambda s: _slot_variants(frames, factor, s), late)
+    return frames.sample(count, lambda s: slot_variants(frames, factor, s), frames.latest())
 
 
 def _holds(syllable: Syllable, frames: Frames, segment: str, reach: int) -> bool:

@@ -23,7 +23,7 @@ from g2p.io.files import read_json, write_json, write_whole
 from g2p.io.tensorfile import write_tensors
 from g2p.networks import devices
 from g2p.networks.network import Network
-from g2p.runs import checkpoint, folders, migrations
+from g2p.runs import checkpoint, folders, migrations, snapshots
 from g2p.training.gradients import Batch, Gradients, place
 from g2p.training.monitor import Monitor, assess
 from g2p.training.optimizer import Optimizer, rate_at
@@ -56,7 +56,9 @@ class Trainer:
         self.transducer = Transducer(
             [network.to(self.device)], seed.source, seed.target, saves_memory=True
         )
-        self.examples = Examples(corpus.examples, seed.source, seed.target)
+        self.examples = Examples(
+            corpus.examples, seed.source, seed.target, corpus.weights(seed.config.data.sampling)
+        )
         self.optimizer = Optimizer(network, self.config, self.dtype)
         weights = self.optimizer.weights
         self.gradients = Gradients(network, self.optimizer.working, self.config)
@@ -109,6 +111,17 @@ class Trainer:
                 "Train again with a lower train.learning_rate."
             )
 
+    def _snapshot(self) -> None:
+        self._check_finite()
+        path, weights = (
+            snapshots.path(self.seed.folder, self.progress.step),
+            self.transducer.networks[0].state_dict(),
+        )
+        path.parent.mkdir(exist_ok=True)
+        write_tensors(
+            path, {name: x.half() if x.is_floating_point() else x for name, x in weights.items()}
+        )
+
     def _validate(self, monitor: Monitor) -> dict[str, float]:
         self._check_finite()
         progress = self.progress
@@ -130,6 +143,7 @@ class Trainer:
             math.ceil(self.steps * (n / config.validations) ** 0.8)
             for n in range(1, config.validations + 1)
         }
+        kept = snapshots.schedule(self.steps, config.snapshots)
         for loss in self.updates():
             losses.append(loss)
             step, now = progress.step, time.perf_counter()
@@ -145,6 +159,10 @@ class Trainer:
                 }
                 monitor.scalars(step, values)
                 bar.set_postfix(shown, refresh=False)
+            if step in kept:
+                self._snapshot()
+            if step in kept or step in checks:
+                monitor.scalars(step, monitor.nonce.rates())
             if step in checks:
                 shown |= self._validate(monitor)
                 if config.attention_images and (step == self.steps or now - drawn > _DRAW_SECONDS):

@@ -15,6 +15,7 @@ from g2p.decoding.transducer import Transducer
 from g2p.figures.word_attention import WordAttention
 from g2p.phonology.rules import shipped_rules
 from g2p.phonology.segments import Form, sounds
+from g2p.training.nonce import NonceWords
 
 _SAMPLES = 8
 _WATCHED = 3  # Words whose attention is drawn.
@@ -38,6 +39,7 @@ class Monitor:
         # What a killed run logged after its last checkpoint is hidden, so the curve stays one.
         self.writer = SummaryWriter(str(folder), purge_step=step + 1, flush_secs=5)
         self.transducer, self.corpus = transducer, corpus
+        self.nonce = NonceWords(transducer, corpus.language)
         self.rules = shipped_rules(corpus.language)
         words = corpus.language.examples or corpus.dev.words[:_WATCHED].tolist()
         urs = {word: corpus.language.underlying(word) for word in words}

@@ -37,6 +37,8 @@ def train(
         raise NunchiError("Seeds are whole numbers from 0, as in --seeds 1 2 3.")
     if settings.data.reverse and settings.model.unpaired != "none":
         raise NunchiError("model.unpaired learns from UR to SR. Leave data.reverse out.")
+    if settings.data.sampling != "type" and settings.model.unpaired != "none":
+        raise NunchiError("Unpaired forms have no frequencies. Leave data.sampling out.")
     folder = Path(out) if out else destination.default_folder(Path(config).stem, resume)
     destination.check(folder, seeds, settings, resume)
     corpus = settings.corpus()

@@ -25,7 +25,7 @@ _WEIGHTS = (0.0, 0.05, 0.1, 0.2, 0.3, 0.5)  # Tried for shallow fusion. A tie go
 
 def _helper(seed: folders.Seed, name: str, row: int, **changes: dict[str, Any]) -> Transducer:
     changes["model"] = changes.get("model", {}) | {"unpaired": "none"}
-    changes["train"] = changes.get("train", {}) | {"attention_images": False}
+    changes["train"] = changes.get("train", {}) | {"attention_images": False, "snapshots": 0}
     sections = {
         key: getattr(seed.config, key).model_copy(update=update) for key, update in changes.items()
     }

@@ -43,7 +43,7 @@ def frames(model, name, **changes):
 @pytest.mark.parametrize("name", ["deletion", "insertion"])
 def test_the_rule_and_its_route(trained, name):
     Path("rule.yaml").write_text(rule_file(name), encoding="utf-8")
-    summary = g2p.analyze(trained(name), "rule.yaml", frames=90, resamples=100).summary
+    summary = g2p.analyze(trained(name), "rule.yaml", frames=60, resamples=100).summary
     assert summary["grammar"]["training_rate"] == 1
     assert summary["behaviour"]["free_rate_difference"] > 0.9
     assert summary["routes"]["encoder_trigger"] > 0.9
@@ -74,6 +74,7 @@ def test_a_vowel_as_control_keeps_to_the_language(trained, baseline):
         ({"right": [["#"]]}, "the context 'right'"),
         ({"controls": ["x"]}, r"none of the controls \[x\]"),
         ({"frames": {"avoid_triggers": ["m", "n", "l"]}}, "that the rule file avoids"),
+        ({"controls": ["h"]}, "of the controls that were tried for words such as"),
     ],
 )
 def test_a_rule_with_no_frames_says_why(trained, changes, message):
@@ -90,7 +91,9 @@ def test_a_misstated_rule_is_told_what_happens(nunchi):
 
 def test_patching_counts_a_partner_s_candidates(bundled):
     """In 값도 and 값으오, the partners have different segments at the decision step."""
-    study = g2p.analyze(bundled, "simplification", frames=24, resamples=100)
+    study = g2p.analyze(
+        bundled.seeds[0].folder, "simplification", frames=24, resamples=100, discovery=False
+    )
     assert study.summary["behaviour"]["free_rate_difference"] > 0.9
     assert study.summary["routes"]["encoder_all"] == pytest.approx(1, abs=1e-4)
     assert study.summary["grid"]

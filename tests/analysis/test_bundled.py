@@ -102,7 +102,7 @@ def test_no_key_stands_in_a_sentence(study):
 
 
 def test_a_split_route_a_third_output_and_a_class_with_no_rival(bundled):
-    study = g2p.analyze(bundled, "pot", frames=45, resamples=100)
+    study = g2p.analyze(bundled, "pot", frames=45, resamples=100, discovery=False)
     answer = study.summary["findings"]["Which route carries the rule?"]
     assert answer.startswith("The effect is split")
     assert "a third segment beats both" in answer
@@ -123,3 +123,15 @@ def test_the_classic_model_is_the_shipped_recipe_s_and_has_learned_the_rules():
         "국빱",
         "실라",
     ]
+
+
+def test_a_feature_that_is_a_few_syllables_is_recounted(study):
+    words = study.to_frame("crossed_items").assign(applied=lambda rows: rows.log_odds > 0)
+    rates = words.groupby("target").applied.mean()
+    is_high = [decompose(form)[1][-1] in "iyɯu" for form in rates.index]
+    others = words[~words.target.isin(rates.index[is_high])].applied.mean()
+    (row,) = (r for r in study.tables["factor_spread"] if r["name"] == "post_target_vowel_height")
+    gaps = (rates[is_high] - others).sort_values()
+    assert row["effect"] == pytest.approx(gaps.mean(), abs=1e-4)
+    assert row["effect_without"] == pytest.approx(gaps[len(gaps) // 4 :].mean(), abs=1e-4)
+    assert row["rests_on_few"]

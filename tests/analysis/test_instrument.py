@@ -6,8 +6,9 @@ import pytest
 import torch
 
 import g2p
+from g2p.io import shipped
 
-QUICK = {"frames": 90, "resamples": 300}
+QUICK = {"frames": 90, "resamples": 300, "discovery": False}
 
 
 def test_the_planted_cause_is_named_and_no_other(model):
@@ -40,13 +41,13 @@ def test_an_untrained_model_has_not_learned(planted, rule):
 
 
 def test_the_known_route_of_cross_only():
-    routes = g2p.analyze("bundled:cross-only", "pot", **QUICK).summary["routes"]
+    routes = g2p.analyze(shipped.MODELS / "cross-only/seed-1", "pot", **QUICK).summary["routes"]
     assert routes["encoder_trigger"] > 0.95
     assert routes["decoder_prefix"] == pytest.approx(0, abs=1e-6)
 
 
 def test_the_vowel_baseline_has_no_control_rate(model):
-    study = g2p.analyze(model, "pot", baseline="vowel", frames=30, resamples=100)
+    study = g2p.analyze(model, "pot", baseline="vowel", frames=30, resamples=100, discovery=False)
     assert study.summary["behaviour"]["control_rate"] is None
     assert "the target changed too" in str(study)
 
@@ -67,7 +68,7 @@ def test_own_words_are_compared_with_people_and_marked(model):
     Path("own.csv").write_text(
         "word,human\n" + "".join(f"{w},{r}\n" for w, r in rates.items()), encoding="utf-8"
     )
-    study = g2p.analyze(model, "lten", stimuli="own.csv", frames=30, resamples=200)
+    study = g2p.analyze(model, "lten", stimuli="own.csv", frames=30, resamples=200, discovery=False)
     human = study.summary["human"]
     assert human["pearson_low"] <= human["pearson"] > 0.9
     assert known in set(study.to_frame("items").query("in_training").word)
@@ -106,7 +107,7 @@ def test_where_the_forced_choice_misleads_the_headline_does_not(planted):
         return logits
 
     network.decode = with_h
-    study = g2p.analyze(model, "lten", frames=30, resamples=100)
+    study = g2p.analyze(model, "lten", frames=30, resamples=100, discovery=False)
     assert study.summary["behaviour"]["trigger_rate"] > 0.2
     assert "not learned. The model applies the rule in 0% of 30" in str(study)
     assert "the target comes out as something else" in str(study)
@@ -129,8 +130,12 @@ def test_a_segment_that_the_model_leaves_alone_was_not_generalised_to(tiny):
     with torch.no_grad():  # So it never says [s͈].
         output, ids = model.transducer.networks[0].generator.weight, model.transducer.target.ids
         output[ids["s͈"]] = 0
-    (row,) = g2p.analyze(model, "lten", frames=180, resamples=100).summary["withheld"]
-    (elsewhere,) = g2p.analyze(model, "pot", frames=90, resamples=100).summary["withheld"]
+    (row,) = g2p.analyze(model, "lten", frames=180, resamples=100, discovery=False).summary[
+        "withheld"
+    ]
+    (elsewhere,) = g2p.analyze(model, "pot", frames=90, resamples=100, discovery=False).summary[
+        "withheld"
+    ]
     assert (elsewhere["frames"], elsewhere["real_sites"], elsewhere["verdict"]) == (0, 0, None)
     assert (row["trigger_rate"], row["verdict"], row["generalised"]) == (
         0,
@@ -140,7 +145,7 @@ def test_a_segment_that_the_model_leaves_alone_was_not_generalised_to(tiny):
 
 
 def test_probing_beats_the_commoner_answer(model):
-    study = g2p.analyze(model, "pot", probe=True, frames=30, resamples=100)
+    study = g2p.analyze(model, "pot", probe=True, frames=30, resamples=100, discovery=False)
     rows = study.to_frame("probing")
     whole = rows.query("encoder == 'trained' and segments == 'all' and pooling == 'rnn'")
     assert whole.accuracy.item() > rows.query("segments == 'majority'").accuracy.item() + 0.2

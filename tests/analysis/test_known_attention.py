@@ -78,7 +78,7 @@ def study_of(planted, curious):
     model.transducer.networks = [
         Handmade(model.transducer.source, model.transducer.target, curious)
     ]
-    return g2p.analyze(model, "lten", frames=90, resamples=200)
+    return g2p.analyze(model, "lten", frames=90, resamples=200, discovery=False)
 
 
 @pytest.fixture(scope="module")
@@ -145,10 +145,7 @@ def test_the_strongest_contrast_may_be_a_loss(direct):
         "L0H1",
         pytest.approx(0, abs=1e-6),
     )
-    assert (
-        "The strongest contrast is on the end of the word: one head in each seed gives it 0%"
-        in str(direct)
-    )
+    assert "The strongest contrast is on the end of the word: one head gives it 0%" in str(direct)
 
 
 def test_every_word_s_weights_are_written(curious):

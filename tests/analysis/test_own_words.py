@@ -28,7 +28,7 @@ def table():
 
 def study_of(model, rows, **options):
     rows.to_csv("words.csv", index=False)
-    return g2p.analyze(model, stimuli="words.csv", resamples=100, **options)
+    return g2p.analyze(model, stimuli="words.csv", resamples=100, discovery=False, **options)
 
 
 def test_paired_candidates_give_what_the_rule_gives(model):
@@ -85,7 +85,9 @@ def test_a_model_at_its_ceiling_is_said_to_be(model):
     Path("words.csv").write_text(
         "word,human\n" + "".join(f"{w},{76 + 5 * n}%\n" for n, w in enumerate(words)), "utf-8"
     )
-    study = g2p.analyze(model, "pot", stimuli="words.csv", frames=12, resamples=100)
+    study = g2p.analyze(
+        model, "pot", stimuli="words.csv", frames=12, resamples=100, discovery=False
+    )
     assert study.summary["human"]["verdict"] is None
     assert "The model is at its ceiling" in str(study)
     assert "people's rate is 76% to 96%" in str(study)

@@ -191,7 +191,7 @@ def test_another_analysis_gets_a_folder_of_its_own(nunchi, planted, tiny):
         Path(
             nunchi("analyze", "--word=ka", "--input-notation=yale", "--run", run, *options)[
                 1
-            ].split()[0]
+            ].split()[-1]
         ).parent.name
         for run, options in (
             (planted, []),

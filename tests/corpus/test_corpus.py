@@ -4,10 +4,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import g2p
 from g2p.corpus import lexicon, splits
 from g2p.corpus.batches import Examples
 from g2p.corpus.corpus import contain
 from g2p.corpus.derived import LATERAL_SITE
+from g2p.corpus.frequencies import read_counts
 from g2p.errors import NunchiError
 from g2p.phonology.korean.hangul import spelling, to_segments
 from g2p.phonology.korean.language import Korean
@@ -89,3 +91,30 @@ def test_an_epoch_holds_each_word_once(pair_path):
     assert sorted(first) == sorted(second) == list(range(len(corpus.train)))
     assert list(first) != list(second)
     assert source.decode(examples.source.take(first[:9])) == [corpus.train[i].ur for i in first[:9]]
+
+
+@pytest.mark.parametrize(
+    ("cells", "counts"),
+    [
+        (["1,234", "56"], [1234, 56]),
+        (["1,5", "1,234"], [1.5, 1.234]),
+        (["1.234", "0.5", "1e3", "1 000"], [1.234, 0.5, 1000, 1000]),
+        (["1.234", "56", "-1", "NA"], [None, 56, None, None]),
+    ],
+)
+def test_frequencies_as_people_write_them(cells, counts):
+    assert [count if isinstance(count, float) else None for count in read_counts(cells)] == counts
+
+
+def test_repeated_rows_are_tokens_and_labels_leave_the_checksum_alone():
+    rows = [f"{a}{v}{b}\t{a} {v} {b}" for a in "ptkmn" for v in "aeiou" for b in "ptkmn"]
+    Path("plain.tsv").write_text("\n".join(["word\tipa", *rows, *rows[:20] * 2]))
+    labelled = [f"{row}\t{'loan' if 'a' in row else 'native'}" for row in rows]
+    Path("labelled.tsv").write_text("\n".join(["word\tipa\torigin", *labelled]))
+    plain, other = (corpus_of(f"data.train={name}.tsv") for name in ("plain", "labelled"))
+    assert "Rows that repeat a pair: 40" in plain.files[0].understood
+    assert (plain.checksum, other.labels["pat"]) == (other.checksum, "loan")
+    tokens = corpus_of("data.train=plain.tsv", "data.sampling=token")
+    assert set(tokens.weights("token")) == {1, 3}
+    with pytest.raises(g2p.NunchiError, match="as frequent as any other"):
+        corpus_of("data.train=labelled.tsv", "data.sampling=token")

@@ -198,7 +198,7 @@ def test_what_was_understood():
         "Read pairs.txt (UTF-8, commas, the header in line 1):",
         "  word: column 'UF', cut as IPA",
         "  pronunciation: column 'SF', cut as IPA",
-        "  frequency: column 'Freq', though every word counts once",
+        "  frequency: column 'Freq', though every word counts once (see data.sampling)",
         "  not used: column 'note'",
     ]
 

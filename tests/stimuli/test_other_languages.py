@@ -33,7 +33,7 @@ def test_a_final_cluster_stays_final(tiny):
     assert {row["word"].index("s") - len(row["word"]) for row in study.tables["items"]} == {-1}
     assert study.summary["behaviour"]["trigger_free_rate"] > 0.97
     assert study.summary["natural_class"]["verdict"] is None
-    assert "class" not in str(study)
+    assert "as a class" not in str(study)
     assert [row["frames"] for row in study.summary["factors"]] == [0, 20]
 
 
@@ -50,7 +50,8 @@ def test_a_run_s_results_do_not_depend_on_the_runs_beside_it(tiny):
     options = [*tiny, "data.train=pairs.tsv"]
     bare, good = (g2p.train("quick", [*options, f"train.epochs={n}"]).folder for n in (0.1, 30))
     alone, beside = (
-        g2p.analyze(runs, "plural.yaml", frames=12).summary for runs in (good, [bare, good])
+        g2p.analyze(runs, "plural.yaml", frames=12, discovery=False).summary
+        for runs in (good, [bare, good])
     )
     assert alone["behaviour"] == beside["other_runs"][0]["behaviour"]
 

@@ -5,6 +5,7 @@ import pytest
 import g2p
 from g2p.phonology.features import IPA
 from g2p.phonology.korean.hangul import to_segments
+from g2p.phonology.rules import Rule
 from g2p.stimuli.decisions import Decisions
 from g2p.stimuli.regions import membership, region_names
 
@@ -138,6 +139,25 @@ def test_candidates_need_no_rule(sheet):
     assert notes.columns == {"stem": {2: "nonce", 4: "007"}}
     assert [(r.value, r.notes) for r in notes.responses] == [(1, {"rt": 0.5}), (0, {"rt": -1.5})]
     assert notes.third_forms == 1
+
+
+def test_with_a_rule_candidates_with_no_site_are_controls(own):
+    stimuli = own("word,changed,unchanged\n무할돈,무할똔,무할돈\n무함돈,무함똔,무함돈")
+    assert [[s.word for s in side] for side in stimuli[1:3]] == [["무할돈"], ["무함돈"]]
+
+
+def test_a_deletion_spares_what_its_target_coalesced_with(designer, bundled):
+    rule = Rule(
+        name="h",
+        trigger={"position": "nucleus", "segments": ["ʌ"], "side": "right"},
+        target={"position": "coda", "segments": ["h"]},
+        change={"h": "∅"},
+        controls=["k"],
+    )
+    Path("words.csv").write_text("갏어", encoding="utf-8")
+    stimuli, _ = designer.own("words.csv", designer.frames(rule))
+    (control,) = Decisions(rule, bundled.language, bundled.transducer)(stimuli.control)
+    assert control.candidates == (to_segments("갈거"), to_segments("갈커"))
 
 
 def test_an_output_must_have_all_that_tells_the_candidates_apart(own, bundled):

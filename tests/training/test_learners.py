@@ -13,7 +13,7 @@ def test_other_learners_go_through_the_same_analysis(tiny, kind):
     folder, _ = g2p.train(
         kind, [*tiny, "data.max_words=null", "train.epochs=3", "train.learning_rate=0.01"]
     )
-    summary = g2p.analyze(folder, "pot", frames=30, resamples=100).summary
+    summary = g2p.analyze(folder, "pot", frames=30, resamples=100, discovery=False).summary
     assert summary["learned"]
     assert summary["routes"]["encoder_all"] + summary["routes"]["decoder_prefix"] == pytest.approx(
         1, abs=0.01
@@ -39,7 +39,7 @@ def test_the_language_model_is_a_route(tiny):
     folder, _ = g2p.train(
         "quick", [*tiny, *UNPAIRED, "train.epochs=25", "model.unpaired=cold-fusion"]
     )
-    summary = g2p.analyze(folder, "pot", frames=30, resamples=100).summary
+    summary = g2p.analyze(folder, "pot", frames=30, resamples=100, discovery=False).summary
     assert summary["learned"]
     assert 0.001 < abs(summary["routes"]["language_model"]) < 1
 
@@ -95,5 +95,5 @@ def test_ngrams_learn_what_only_a_syllable_tells_and_are_a_route(tiny, tmp_path)
     folder, _ = g2p.train(
         "quick", [*tiny, "data.max_words=null", "train.epochs=3", "model.ngrams=5"]
     )
-    routes = g2p.analyze(folder, "pot", frames=30, resamples=100).summary["routes"]
+    routes = g2p.analyze(folder, "pot", frames=30, resamples=100, discovery=False).summary["routes"]
     assert 0 != abs(routes["ngrams"]) < 0.5 < routes["encoder_all"] + routes["decoder_prefix"]

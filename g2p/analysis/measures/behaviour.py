@@ -12,6 +12,7 @@ from g2p.analysis.statistics import Array, Estimate, contrast, estimate, mean
 from g2p.analysis.subjects import CONDITIONS, Reading, applied, most_attended, sides
 from g2p.analysis.verdicts import Verdict, is_gain, judge
 from g2p.phonology.korean import notations
+from g2p.phonology.rules import Rule
 from g2p.phonology.segments import Form
 from g2p.stimuli.stimulus import Contrast, Stimulus
 
@@ -152,6 +153,10 @@ def chosen_responses(experiment: Experiment) -> Responses:
     return _respond(experiment, design.chosen)
 
 
+def further_responses(experiment: Experiment) -> list[tuple[Rule, Responses]]:
+    return [(rule, _respond(experiment, stimuli)) for rule, stimuli in experiment.design.further]
+
+
 def _rates(experiment: Experiment, responses: Responses) -> Rates:
     stimuli, settings = responses.stimuli, experiment.settings
 
@@ -265,7 +270,7 @@ def _response_table(rule: str, responses: Responses, seeds: list[int]) -> Column
 
 def measure(experiment: Experiment) -> Behaviour:
     chosen, matched = experiment.need(chosen_responses), experiment.need(matched_responses)
-    further = [(rule, _respond(experiment, stimuli)) for rule, stimuli in experiment.design.further]
+    further = experiment.need(further_responses)
     unlisted = further if chosen is matched else [(experiment.rule, matched), *further]
     return Behaviour(
         behaviour=[

@@ -16,8 +16,8 @@ from g2p.analysis.verdicts import Verdict, is_reliable, judge
 from g2p.phonology.features import Features
 from g2p.phonology.rules import PARTS, Factor
 from g2p.stimuli.distances import NEAR
-from g2p.stimuli.slots import site_span
-from g2p.stimuli.variations import side, slot
+from g2p.stimuli.slots import places, site_span
+from g2p.stimuli.variations import segment_in, side
 
 Scope = Literal["like the frames", "all sites"]
 SCOPES: tuple[Scope, ...] = ("like the frames", "all sites")
@@ -167,15 +167,13 @@ def _level(factor: Factor | str, found: RealSite, features: Features) -> bool | 
         return site.distance > NEAR
     if isinstance(factor, str):
         return site_span(syllables, site)[0] > 0
-    number, part, place = slot(factor, syllables, site)
+    number = places(syllables, site)[factor.syllable]
     held = [
         (syllables[number][PARTS.index(name)], members) for name, members in factor.hold.items()
     ]
-    if not syllables[number][part] or not all(
-        s and features.belongs(s[-1], members) for s, members in held
-    ):
+    if not all(s and features.belongs(s[-1], members) for s, members in held):
         return None
-    return side(factor, syllables[number][part][place], features)
+    return side(factor, segment_in(factor.syllable, factor.position, syllables, site), features)
 
 
 def _factor_counts(experiment: Experiment, counter: _Counter, name: str) -> Iterator[Count]:

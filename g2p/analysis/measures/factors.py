@@ -1,7 +1,7 @@
 """What else decides whether the rule applies? One thing is changed in a frame at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import nan
 from typing import Literal
@@ -17,6 +17,7 @@ from g2p.analysis.subjects import applied
 from g2p.analysis.verdicts import Verdict, is_reliable, judge
 from g2p.phonology.rules import PARTS
 from g2p.stimuli.slots import places
+from g2p.stimuli.stimulus import Stimulus
 from g2p.stimuli.variations import Variant
 
 CorpusVerdict = Literal["repeats", "departs", "inconclusive"]
@@ -25,15 +26,16 @@ CorpusVerdict = Literal["repeats", "departs", "inconclusive"]
 class Varied:
     """One factor's words in a row: the frame and side of each, and its log-odds."""
 
-    def __init__(self, experiment: Experiment, frames: list[list[Variant]]) -> None:
+    def __init__(
+        self, frames: list[list[Variant]], respond: Callable[[list[Stimulus]], Array]
+    ) -> None:
         variants = [variant for frame in frames for variant in frame]
         self.words = [variant.stimulus for variant in variants]
         self.frame = np.repeat(range(len(frames)), list(map(len, frames)))
         self.at_level = np.array([variant.at_level for variant in variants])
         self.values = np.array([variant.value for variant in variants])
-        self.log_odds = experiment.trained.log_odds(self.words)
-        grammar = experiment.need(corpus_grammar)
-        self.grammar = grammar.log_odds(self.words) if grammar else np.full(len(variants), nan)
+        self.log_odds = respond(self.words)
+        self.grammar = np.full(len(variants), nan)  # The log-odds of the corpus's grammar.
 
     def means(self, values: Array, chosen: np.ndarray) -> Array:
         """[seed, frame]: the mean of [seed, word] values over each frame's chosen words."""
@@ -44,6 +46,18 @@ class Varied:
     def sides(self, values: Array) -> tuple[Array, Array]:
         """[seed, frame] at the factor's level, and against it."""
         return self.means(values, self.at_level), self.means(values, ~self.at_level)
+
+    def items(self, name: str, seeds: list[int]) -> Columns:
+        words = {
+            "name": [name] * len(self.words),
+            "frame": self.frame + 1,
+            "word": [s.word for s in self.words],
+            "target": [s.target for s in self.words],
+            "value": self.values,
+            "at_level": self.at_level,
+            "grammar_log_odds": self.grammar,
+        }
+        return by_word_and_seed(words, seeds, {"log_odds": self.log_odds})
 
 
 @dataclass
@@ -204,24 +218,20 @@ def _by_slot(experiment: Experiment) -> list[SlotRate]:
     ]
 
 
-def _items(name: str, varied: Varied, seeds: list[int]) -> Columns:
-    words = {
-        "name": [name] * len(varied.words),
-        "frame": varied.frame + 1,
-        "word": [s.word for s in varied.words],
-        "target": [s.target for s in varied.words],
-        "value": varied.values,
-        "at_level": varied.at_level,
-        "grammar_log_odds": varied.grammar,
-    }
-    return by_word_and_seed(words, seeds, {"log_odds": varied.log_odds})
+def varied_factors(experiment: Experiment) -> dict[str, Varied]:
+    """Those of the rule file that have frames."""
+    made, respond = experiment.design.factors, experiment.trained.log_odds
+    varied = {name: Varied(frames, respond) for name, frames in made.items() if frames}
+    if grammar := experiment.need(corpus_grammar):
+        for each in varied.values():
+            each.grammar = grammar.log_odds(each.words)
+    return varied
 
 
 def measure(experiment: Experiment) -> Factors:
     if not experiment.design.rule:
         return Factors([], [], [], [], {})
-    made = experiment.design.factors
-    varied = {name: Varied(experiment, frames) for name, frames in made.items() if frames}
+    varied = experiment.need(varied_factors)
     effects = [
         _effect(experiment, name, varied[name]) if name in varied else Effect(name)
         for name in experiment.rule.factors
@@ -244,7 +254,5 @@ def measure(experiment: Experiment) -> Factors:
         ],
         factor_values=[row for name, each in varied.items() for row in _values(name, each)],
         applied_by_slot=_by_slot(experiment),
-        factor_items=stacked(
-            [_items(name, each, experiment.seeds) for name, each in varied.items()]
-        ),
+        factor_items=stacked([each.items(name, experiment.seeds) for name, each in varied.items()]),
     )

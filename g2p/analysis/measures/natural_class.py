@@ -37,6 +37,7 @@ class Segment(Row):
     learned: bool
     untrained_rate_difference: float
     untrained_log_odds_difference: float
+    third_output: float = nan  # With the trigger, how often neither candidate is the likeliest.
 
 
 @dataclass
@@ -187,6 +188,8 @@ def measure(experiment: Experiment) -> NaturalClass:
         _segment(experiment, name, name in rivals, log_odds[..., n], blank[..., n])
         for n, name in enumerate(segments)
     ]
+    for row, thirds in zip(rows, arrange(read.is_third)[0].T, strict=True):
+        row.third_output = float(thirds.mean())
     gains = applied(log_odds[0]) - applied(log_odds[1])
     grouping = _grouping(rows, gains, experiment.settings.min_rate, experiment.features)
     profiles = {"behaviour": log_odds[..., None]}

@@ -126,8 +126,7 @@ def _gap(batch: Batch, logits: Tensor) -> Tensor:
 
 def _effect(name: str, batch: Batch, logits: Tensor, gap: Tensor) -> dict[str, Tensor]:
     """[frame]: the log-odds that a patch moves, both ways averaged, and its third outputs."""
-    likeliest = batch.at_step(logits).argmax(1, keepdim=True)
-    trigger, control = (likeliest != batch.outcomes.flatten(1)).all(1).chunk(2)
+    trigger, control = batch.is_third(batch.at_step(logits)).chunk(2)
     return {
         name: (gap - _gap(batch, logits)) / 2,
         f"{name}_third_trigger": trigger,
@@ -158,6 +157,15 @@ def _patch_routes(network: Network, batch: Batch) -> dict[str, Tensor]:
         if route not in ("decoder_prefix", "language_model"):  # These two are the earlier output.
             logits = _let_choose(network, batch, edits, logits)
             found |= _effect(f"total_{route}", batch, logits, free_gap)
+    return found
+
+
+def _patch_directly(network: Network, batch: Batch) -> dict[str, Tensor]:
+    probe = Probe(["states", "padding", "summary", "input"])
+    found = {"gap": _gap(batch, network(batch.source, batch.target, probe))}
+    for route, edits in _route_edits(batch, probe.seen).items():
+        patched = _gap(batch, network(batch.source, batch.target, Probe(edits=edits)))
+        found[route] = (found["gap"] - patched) / 2
     return found
 
 
@@ -236,16 +244,27 @@ def _head_routes(experiment: Experiment, pairs: list[tuple[Stimulus, Stimulus]])
     return rows
 
 
-def measure(experiment: Experiment) -> Routes:
+def direct_effects(subjects: Subjects, stimuli: Contrast) -> dict[str, Array]:
+    """[seed, frame]: the `gap` between partners, and the log-odds that each route moves."""
+    pairs = _aligned_pairs(stimuli)
+    return _patch(subjects, pairs, _patch_directly) if pairs else {}
+
+
+def patched(experiment: Experiment) -> dict[str, Array]:
+    """The same in the matched frames, with total effects and third outputs."""
     pairs = _aligned_pairs(experiment.design.matched)
     if not (is_learned(experiment) and pairs):  # A share of no effect means nothing.
+        return {}
+    moved = _patch(experiment.trained, pairs, _patch_routes)
+    is_marked = all(a.site.trigger != UNMARKED for a, _ in pairs)
+    return {name: x for name, x in moved.items() if is_marked or "encoder_trigger" not in name}
+
+
+def measure(experiment: Experiment) -> Routes:
+    if not (moved := experiment.need(patched)):
         return Routes()
-    moved, blank = (
-        _patch(subjects, pairs, _patch_routes)
-        for subjects in (experiment.trained, experiment.first_untrained)
-    )
-    if any(a.site.trigger == UNMARKED for a, _ in pairs):
-        moved = {name: values for name, values in moved.items() if "encoder_trigger" not in name}
+    pairs = _aligned_pairs(experiment.design.matched)
+    blank = direct_effects(experiment.first_untrained, experiment.design.matched)
     names = [name for name in ROUTES if name in moved]
     words = name_words([a for a, _ in pairs]) | {"control": [b.word for _, b in pairs]}
     return Routes(

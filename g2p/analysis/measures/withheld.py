@@ -63,7 +63,7 @@ def extension(over_floor: Estimate, shortfall: Estimate, threshold: float) -> Ex
     return "generalised"
 
 
-def _touches(syllables: Syllables, site: Site, environments: Sequence[str]) -> bool:
+def touches(syllables: Syllables, site: Site, environments: Sequence[str]) -> bool:
     """Whether one of these runs of segments takes in the trigger or the target."""
     sounds = flatten(syllables)
     return any(
@@ -83,7 +83,7 @@ def _nontargets(experiment: Experiment) -> Array:
         for srs in outputs
     ]
     counts = [
-        s.target not in experiment.rule.change and not _touches(s.syllables, s.site, withheld)
+        s.target not in experiment.rule.change and not touches(s.syllables, s.site, withheld)
         for s in words
     ]
     by_segment = np.where(counts, changed, np.nan).reshape(
@@ -95,14 +95,14 @@ def _nontargets(experiment: Experiment) -> Array:
 def _environment(experiment: Experiment, environment: str) -> Environment:
     stimuli, model = experiment.design.matched, experiment.model
     trigger, control = sides(experiment.need(matched_responses).share(), stimuli)
-    chosen = np.array([_touches(s.syllables, s.site, (environment,)) for s in stimuli.trigger])
+    chosen = np.array([touches(s.syllables, s.site, (environment,)) for s in stimuli.trigger])
     seen = ~np.array(
-        [_touches(s.syllables, s.site, model.config.data.withhold) for s in stimuli.trigger]
+        [touches(s.syllables, s.site, model.config.data.withhold) for s in stimuli.trigger]
     )
     own, controls, nontargets = trigger[:, chosen], control[:, chosen], experiment.need(_nontargets)
     withheld = model.corpus.withheld
     sites = real_sites(experiment, withheld.take(contain(withheld, environment)))
-    sites = [found for found in sites if _touches(found.syllables, found.site, (environment,))]
+    sites = [found for found in sites if touches(found.syllables, found.site, (environment,))]
     gold = np.array([[found.applied for found in sites]] * len(own), float)
     is_nontargets = mean(nontargets) > mean(controls)
     over_floor = contrast(own, nontargets if is_nontargets else controls, not is_nontargets, "rate")

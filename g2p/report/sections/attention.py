@@ -26,7 +26,11 @@ TOO_FEW = (
     "Too few to say: choosing and confirming a head needs ten words in each condition that have "
     "this place."
 )
-_AGAINST = {"vowel": "beside a vowel", "nontarget": "beside a non-target", "grid": "in Grid 2"}
+_AGAINST = {
+    "vowel": "where a vowel replaces the target",
+    "nontarget": "beside a non-target",
+    "grid": "in Grid 2",
+}
 
 
 def lead(head: Head | SeedHead) -> str:

@@ -18,10 +18,10 @@ from g2p.report.wording import counted
 
 _HEADS = ["example", "frames", "with the trigger", "control", "difference (points)", "log-odds"]
 _BEHAVIOURS = {
-    "transparent": "It keeps its effect across {}",
-    "weakens": "It is weaker across {}",
-    "blocks": "It is blocked by {}",
-    "inconclusive": "Unclear for {}",
+    "transparent": "The trigger keeps its effect across {}",
+    "weakens": "The trigger is weaker across {}",
+    "blocks": "The trigger is blocked by {}",
+    "inconclusive": "The frames or seeds are too few to be sure of the trigger's effect across {}",
 }
 
 
@@ -77,10 +77,10 @@ def _reach(run: RunResults, rows: Sequence[AtDistance]) -> Section:
     if far is not near:
         answer += f" With {far.distance}, it is {_rates(far)}."
     caption = (
-        "Forced choices in nonce frames that are stretched by segments off the tier, as far as the "
-        "language allows. Attention is that of each seed's head that looks most at the trigger, "
-        "chosen on half of the words with the trigger and measured on the other half. Lines are "
-        "95% intervals."
+        "Forced choices in nonce frames that are stretched by segments off the tier, within the "
+        "corpus's clusters and usual lengths, so farther words are longer too. Attention is that "
+        "of each seed's head that looks most at the trigger, chosen on half of the words with "
+        "the trigger and measured on the other half. Lines are 95% intervals."
     )
     heads = run[Distance].distance_attention
     table = Table(

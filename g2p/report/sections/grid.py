@@ -165,7 +165,8 @@ def _strongest(run: RunResults) -> Section:
     start = f"Nothing clearly. The likeliest is {name}"
     if is_reliable(head.verdict) and (head.difference.value < 0) == (head.chosen_by == "loss"):
         start = f"The strongest contrast{', a small one,' * (head.verdict == 'small')} is on {name}"
-    section.answer = [f"{start}: one head in each seed {_figures(head)}.{_opposite(run, head)}"]
+    each = " in each seed" * (len(found.seeds(head.region, head.chosen_by)) > 1)
+    section.answer = [f"{start}: one head{each} {_figures(head)}.{_opposite(run, head)}"]
     caption = (
         f"Cross-attention on each region. {_words(run)} Lines are 95% intervals. The strongest "
         "contrast is chosen on the other half of the words, among regions that never hold the "

@@ -13,6 +13,8 @@ from g2p.report import plots, wording
 from g2p.report.numbers import interval, percent, percent_range, point_interval, signed
 from g2p.report.section import Block, Picture, Section, Table
 
+_NOTABLE = 0.25  # The share of third outputs from which the answer mentions them.
+
 
 def _rates(run: RunResults, inside: Sequence[Segment], outside: Sequence[Segment]) -> str:
     def of(rows: Sequence[Segment]) -> str:
@@ -20,7 +22,13 @@ def _rates(run: RunResults, inside: Sequence[Segment], outside: Sequence[Segment
         return f"{percent_range(row.trigger_rate.value for row in rows)} for {names}"
 
     groups = " and ".join(of(rows) for rows in (inside, outside) if rows)
-    return f"In a forced choice, in frames that fit every segment, the rate is {groups}."
+    text = f"In a forced choice, in frames that fit every segment, the rate is {groups}."
+    if odd := [row for row in (*inside, *outside) if row.third_output >= _NOTABLE]:
+        text += (
+            f" But for {wording.phonemes(run, (row.segment for row in odd))}, the model prefers "
+            f"neither candidate in {percent_range(row.third_output for row in odd)}."
+        )
+    return text
 
 
 def _answer(run: RunResults, found: Grouping, rows: Sequence[Segment]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from g2p.analysis.measures.attention import Attention
 from g2p.analysis.measures.probing import KS, MIN_LOSS, Probing
 from g2p.analysis.results import RunResults
 from g2p.analysis.verdicts import is_reliable
@@ -46,13 +47,10 @@ def tell(run: RunResults) -> Iterator[Section]:
     found, question = run[Probing], "Are the most attended segments enough?"
     if not found.probing:
         if run.settings.probe:
-            yield Section(
-                question,
-                [
-                    "Not tested: this needs a rule, cross-attention, and enough sites among the "
-                    "held-out words."
-                ],
-            )
+            cause = f"the dev and test words have under {run.settings.min_sites} sites"
+            if not (run.studied and run[Attention].top_segments):
+                cause = "this learner has no attention" if run.studied else "that needs a rule"
+            yield Section(question, [f"Not tested, for {cause}."])
         return
     k = min(run.settings.top_k, max(KS))
     attended, random, blank = (found.find(*which, "rnn")[KS.index(k)] for which in _CURVES)

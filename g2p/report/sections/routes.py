@@ -111,9 +111,10 @@ def picture(runs: Sequence[RunResults]) -> Picture | None:
         return figure
 
     caption = (
-        "Activations are copied from each word into its control, and back. A share "
-        "is the log-odds that this moves, over the gap between the two words. Totals let the "
-        "decoder's output vary, so it has none. Lines are 95% intervals."
+        "Activations are copied from each word into its control, and back. A share is the "
+        "log-odds that this moves, over the gap between the two words. It can pass 0 or 100%, if "
+        "one route works against another. Totals let the decoder's output vary, so it has none. "
+        "Lines are 95% intervals."
     )
     return Picture("routes", caption, draw) if names else None
 
