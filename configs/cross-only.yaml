@@ -1,5 +1,8 @@
 # The transformer with every other route closed, so that cross-attention is the only way to the
 # trigger. This is the recipe of bundled:cross-only.
+data:
+  inflected_pairs: false
+
 model:
   encoder_layers: 1
   decoder_layers: 4

@@ -17,6 +17,7 @@ KINDS = {
     "cross-only": CLOSED,
     "absolute": {"positions": "absolute"},
     "ngrams": {"ngrams": 5},
+    "features": {"embeddings": "features"},
     **{
         kind: {"kind": kind}
         for kind in ("transformer", "rnn", "rnn-attention", "cnn", "language-model")
@@ -35,7 +36,9 @@ TARGET = torch.tensor([[4, 4, 5, 6, 2], [7, 3, 5, 2, 0]])
 
 
 def make(**options):
-    network = build(ModelConfig(width=16, heads=2, feed_forward=32, **options), PLACES, 9, seed=1)
+    config = ModelConfig(width=16, heads=2, feed_forward=32, **options)
+    bundles = [[f"row {n // 3}", f"column {n % 3}"] for n in range(9)]
+    network = build(config, PLACES, 9, 1, *[bundles] * 2 * (config.embeddings == "features"))
     if options.get("ngrams"):
         network.ngrams.slots.data.normal_(std=0.3, generator=torch.Generator().manual_seed(0))
     return network

@@ -47,6 +47,7 @@ class DataConfig(Schema):
     sampling: Sampling = "type"
     skip_bad_rows: bool = False
     derived_pairs: bool = True
+    inflected_pairs: bool = True
     coda_tokens: bool = True
     boundaries: bool = False
     stratum: bool = False

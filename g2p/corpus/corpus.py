@@ -32,7 +32,7 @@ class Corpus:
     train: Pairs
     dev: Pairs
     test: Pairs
-    derived: Pairs = _NONE  # Trained on, but not real words.
+    derived: Pairs = _NONE  # Trained on, but not headwords.
     synthetic: Pairs = _NONE  # The same, made by back-translation.
     withheld: Pairs = _NONE
     unused: Pairs = _NONE  # What data.max_words left out.
@@ -134,6 +134,18 @@ def _from_lexicon(language: Korean, own: dict[str, Pairs], with_derived: bool) -
     return corpus
 
 
+def _inflected(corpus: Corpus, language: Korean, is_whole: bool) -> Pairs:
+    """The forms of its training words alone. `is_whole` says that it has all of the lexicon's."""
+    (pairs,) = lexicon.read("inflected", language)
+    kept = ~pairs.urs.hold(LATERAL_SITE)
+    if not is_whole:
+        stems = {word.removeprefix("*") for word in corpus.train.words}
+        held_out = set(map(language.bare, (corpus.dev + corpus.test).words))
+        kept &= np.array([lemma in stems for lemma in lexicon.lemmas()])
+        kept &= np.array([language.bare(word) not in held_out for word in pairs.words])
+    return pairs.take(kept)
+
+
 def _assemble(
     data: DataConfig,
     language: Language,
@@ -156,6 +168,12 @@ def _assemble(
         order = np.argsort([splits.position("/" + word) for word in words], kind="stable")
         corpus.train, corpus.unused = map(corpus.train.take, np.split(order, [data.max_words]))
         corpus.derived = corpus.derived.where(lambda word: splits.position(word) < share)
+    if "derived" in tables and data.inflected_pairs:
+        assert isinstance(language, Korean)
+        forms = _inflected(corpus, language, not (own or data.withhold or data.max_words))
+        for environment in data.withhold:
+            forms = forms.take(~contain(forms, environment))
+        corpus.derived, tables = corpus.derived + forms, [*tables, "inflected"]
     corpus.unpaired = _unpaired(corpus, data.unpaired_words, lists)
     corpus.record = {
         "script": language.script,

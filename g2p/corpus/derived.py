@@ -88,5 +88,12 @@ class Inventor:
                     for sides in ((1, 0), (0, 1)) * min(3, 1 + count // _COMMON):
                         yield self._extend(stem + ending, *sides)
 
+    def before_endings(self, coda: Form, endings: str, count: int) -> Iterator[str]:
+        """Made-up stems in this coda before the endings, with up to two syllables on each side."""
+        for _ in range(count):
+            stem = compose((*decompose(self._draw(1)[0])[:2], coda)) or ""
+            sides = (self.random.choice((0, 0, 1, 1, 2)) for _ in range(2))
+            yield self._extend(stem + self.random.choice(endings), *sides)
+
     def long_word(self, syllables: int) -> str:
         return self._extend(self._draw(1)[0], 0, syllables - 1)

@@ -20,6 +20,10 @@ def read_counts(cells: Sequence[str]) -> list[float | NunchiError]:
         return all(re.fullmatch(pattern, cell) for cell in cells if mark in cell)
 
     comma = "" if parts_thousands(",") else "."
+    if comma and all(
+        re.fullmatch(r"[0-9]{1,3}(\.[0-9]{3})+(,[0-9]+)?", c) for c in cells if "." in c
+    ):
+        cells = [cell.replace(".", "") for cell in cells]  # As in 1.234 beside 2,5.
     # 1.234 beside 56 may be 1,234. Beside 0.5 or 1000 it is not.
     is_doubtful = parts_thousands(".") and not any(re.match("[0-9]{4}|.*,", c) for c in cells)
 

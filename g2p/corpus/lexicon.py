@@ -1,4 +1,4 @@
-"""The shipped tables: the dictionary's pairs, and the pairs derived by rule."""
+"""The shipped tables: the dictionary's pairs, and the nonce and inflected pairs derived by rule."""
 
 import hashlib
 import lzma
@@ -23,18 +23,32 @@ def split_numbers(words: list[str]) -> bytes:
     return bytes(map(splits.SPLITS.index, splits.assign(words)))
 
 
+def _cells(name: str) -> dict[str, list[str]]:
+    header, _, rows = (
+        lzma.decompress((shipped.DATA / f"{name}.tsv.xz").read_bytes()).decode().partition("\n")
+    )
+    names, cells = header.split(), rows.split()
+    return {column: cells[n :: len(names)] for n, column in enumerate(names)}
+
+
+def lemmas() -> list[str]:
+    """For each inflected pair, the headword that it is a form of, without its stratum mark."""
+    return _cells("inflected")["lemma"]
+
+
 def columns(name: str) -> tuple[list[str], list[str]]:
     """The words, with their boundary and stratum marks, and their pronunciations in Hangul.
 
     A word that is pronounced as it is spelt stands for its own pronunciation, marks and all.
     """
-    text = lzma.decompress((shipped.DATA / f"{name}.tsv.xz").read_bytes()).decode()
-    cells = text.split()[3:]
+    cells = _cells(name)
     words = [
         "*" + word if sino_korean == "1" else word
-        for word, sino_korean in zip(cells[::3], cells[2::3], strict=True)
+        for word, sino_korean in zip(cells["word"], cells["sino_korean"], strict=True)
     ]
-    return words, [w if said == "=" else said for w, said in zip(words, cells[1::3], strict=True)]
+    return words, [
+        w if said == "=" else said for w, said in zip(words, cells["pronunciation"], strict=True)
+    ]
 
 
 @cache

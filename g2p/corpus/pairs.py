@@ -260,16 +260,14 @@ def _entries(
     table: PairTable, found: PairFile, is_weighted: bool
 ) -> Iterator[tuple[str, Form, list[Form]]]:
     """Each row's word and forms. Its label and its count go into `found`."""
-    counts = read_counts(
-        [row.cells.get("frequency", "1") if is_weighted else "1" for row in table.rows]
-    )
+    counts = read_counts([row.cells.get("frequency", "1") for row in table.rows])
     for row, count, label in zip(table.rows, counts, table.labels(), strict=True):
         try:
             word, pronunciations = table.read(row)
             found.unknown += not pronunciations
             if not pronunciations:
                 continue
-            if isinstance(count, NunchiError):
+            if is_weighted and isinstance(count, NunchiError):
                 raise count
             word = notations.read(word, table.notation)
             is_marked = row.cells.get("sino_korean", "").casefold() in ("1", "true", "yes")
@@ -279,8 +277,9 @@ def _entries(
         except NunchiError as error:
             found.problems.append((row.line, str(error)))
             continue
-        for sr in pronunciations:
-            found.counts[word, sr] += count / len(pronunciations)
+        if isinstance(count, float):
+            for sr in pronunciations:
+                found.counts[word, sr] += count / len(pronunciations)
         if label:
             found.labels.setdefault(word, label)
         yield word, ur, pronunciations

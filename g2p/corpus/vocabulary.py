@@ -1,6 +1,7 @@
 """Symbols to numbers and back."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from g2p.errors import NunchiError
+from g2p.phonology.features import Features
 from g2p.phonology.segments import Form, is_coda, plain
 
 log = logging.getLogger(__name__)
@@ -16,14 +18,33 @@ SPECIALS = ("<pad>", "<s>", "</s>")
 
 
 class Vocabulary:
-    def __init__(self, symbols: Sequence[str]) -> None:
-        self.symbols = list(symbols)
+    def __init__(self, symbols: Sequence[str], bundles: list[list[str]] | None = None) -> None:
+        """`bundles` has each token's feature values, if its embedding is built from them."""
+        self.symbols, self.bundles = list(symbols), bundles
         self.tokens = [*SPECIALS, *symbols]
         self.ids = {symbol: number for number, symbol in enumerate(symbols, len(SPECIALS))}
 
     @classmethod
     def of(cls, forms: Iterable[Form]) -> "Vocabulary":
         return cls(sorted(set(chain.from_iterable(forms))))
+
+    def with_features(self, features: Features, charted: Iterable[str]) -> "Vocabulary":
+        """It gains the charted segments that it lacks, but no archiphoneme, which is a capital.
+
+        A symbol that features do not set apart from all others gets a feature of its own.
+        """
+        symbols = sorted({*self.symbols, *(s for s in charted if s == s.lower())})
+        values = [
+            tuple(("+" if plus else "-") + name for name, plus in (features.of(s) or {}).items())
+            + ("coda",) * is_coda(s)
+            for s in symbols
+        ]
+        sharing = Counter(map(frozenset, values))
+        bundles = [
+            [*bundle] if bundle and sharing[frozenset(bundle)] == 1 else [*bundle, f"/{symbol}/"]
+            for symbol, bundle in zip(symbols, values, strict=True)
+        ]
+        return Vocabulary(symbols, [[token] for token in SPECIALS] + bundles)
 
     def __len__(self) -> int:
         return len(self.tokens)

@@ -15,6 +15,7 @@ class ModelConfig(Schema):
         "none", "shallow-fusion", "deep-fusion", "cold-fusion", "pretraining", "back-translation"
     ] = "none"
     positions: Literal["relative", "absolute"] = "relative"
+    embeddings: Literal["symbols", "features"] = "symbols"
     encoder_layers: int = Field(default=2, ge=1, le=48)
     decoder_layers: int = Field(default=2, ge=1, le=48)
     width: int = Field(default=64, ge=2, le=4096)

@@ -7,6 +7,7 @@ import torch
 from g2p.corpus.vocabulary import SPECIALS
 from g2p.networks.config import ModelConfig
 from g2p.networks.network import Network
+from g2p.networks.others.featural import Bundles, use_features
 from g2p.networks.others.fusion import ColdFusion, DeepFusion, ShallowFusion
 from g2p.networks.others.language_model import LanguageModel
 from g2p.networks.others.ngrams import Ngrams, NgramTransformer
@@ -32,11 +33,21 @@ def _network(config: ModelConfig, places: Sequence[Place], target_symbols: int) 
     return learner
 
 
-def build(config: ModelConfig, places: Sequence[Place], target_symbols: int, seed: int) -> Network:
+def build(
+    config: ModelConfig,
+    places: Sequence[Place],
+    target_symbols: int,
+    seed: int,
+    source_features: Bundles | None = None,
+    target_features: Bundles | None = None,
+) -> Network:
     """An untrained network, in evaluation mode. The caller's random state is left as it was.
 
     `places` has one for each source symbol that is not a special one.
     """
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
-        return _network(config, places, target_symbols).eval()
+        network = _network(config, places, target_symbols)
+        if source_features and target_features:
+            use_features(network, source_features, target_features)
+        return network.eval()

@@ -34,6 +34,7 @@ class TrainConfig(Schema):
     warmup: float = Field(default=0.03, ge=0, lt=1)
     weight_decay: float = Field(default=0.01, ge=0, le=10**6)
     label_smoothing: float = Field(default=0.0, ge=0, lt=1)
+    tolerance: float = Field(default=0.0, ge=0, le=1)
     clip_norm: float = Field(default=1.0, ge=0, le=1e30)
     validations: int = Field(default=8, ge=1, le=10**6)
     snapshots: int = Field(default=12, ge=0, le=1000)

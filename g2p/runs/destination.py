@@ -28,6 +28,17 @@ def default_folder(name: str, resume: bool) -> Path:
     return folders.RUNS / (f"{name}-{number}" if number > 1 else name)
 
 
+def as_begun(out: Path, config: Config) -> Config:
+    """A run that began without the inflected pairs goes on so, unless the config asks for them."""
+    record = next(out.glob(f"seed-*/{folders.RECORD}"), None)
+    if record is None or "inflected_pairs" in config.data.model_fields_set:
+        return config
+    begun = folders.Seed.read(record.parent).config.data.inflected_pairs
+    return config.model_copy(
+        update={"data": config.data.model_copy(update={"inflected_pairs": begun})}
+    )
+
+
 def check(
     out: Path, seeds: Sequence[int], config: Config, resume: bool, checksum: str | None = None
 ) -> None:

@@ -33,8 +33,12 @@ EXTENSION = "extension.safetensors"  # The checkpoint of further steps after a f
 
 def _read_config(folder: Path, record: dict[str, Any]) -> Config:
     """Some keys, such as the heads, change what the weights mean and not their shapes."""
-    config = yamlfile.validate(Config, yamlfile.read(folder / CONFIG), folder / CONFIG)
-    trained = yamlfile.validate(Config, record.get("config", config), folder / RECORD)
+    config = yamlfile.validate(
+        Config, migrations.upgrade_config(yamlfile.read(folder / CONFIG)), folder / CONFIG
+    )
+    trained = yamlfile.validate(
+        Config, migrations.upgrade_config(record.get("config", config)), folder / RECORD
+    )
     for key, (old, new) in differences(trained, config).items():
         if key not in LENGTH_KEYS:
             raise NunchiError(
@@ -58,7 +62,11 @@ class Seed:
 
     @classmethod
     def describe(cls, folder: Path, number: int, config: Config, corpus: Corpus) -> "Seed":
-        return cls(folder, number, config, corpus.language, *corpus.vocabularies(), corpus.checksum)
+        source, target = corpus.vocabularies()
+        if config.model.embeddings == "features":
+            features, chart = corpus.language.features, corpus.record.get("features", {})
+            source, target = (side.with_features(features, chart) for side in (source, target))
+        return cls(folder, number, config, corpus.language, source, target, corpus.checksum)
 
     @classmethod
     def read(cls, folder: Path) -> "Seed":
@@ -74,8 +82,8 @@ class Seed:
                 record["seed"],
                 _read_config(folder, record),
                 language_of(**record["scheme"]),
-                Vocabulary(record["source"]),
-                Vocabulary(record["target"]),
+                Vocabulary(record["source"], record.get("source_features")),
+                Vocabulary(record["target"], record.get("target_features")),
                 record["corpus_checksum"],
             )
         except (KeyError, TypeError):
@@ -100,7 +108,8 @@ class Seed:
         from g2p.networks.learners import build
 
         places = list(map(self.language.place, self.source.symbols))
-        return build(self.config.model, places, len(self.target), self.number)
+        bundles = (self.source.bundles, self.target.bundles)
+        return build(self.config.model, places, len(self.target), self.number, *bundles)
 
     def snapshot_steps(self) -> set[int]:
         """Any after the finished model's last step come from further steps that never ended."""
@@ -137,6 +146,8 @@ class Seed:
             "corpus_checksum": self.corpus_checksum,
             "source": self.source.symbols,
             "target": self.target.symbols,
+            "source_features": self.source.bundles,
+            "target_features": self.target.bundles,
             "config": self.config.model_dump(mode="json"),
         }
         write_json(self.folder / RECORD, record, indent=None)  # Last: it marks the run as begun.

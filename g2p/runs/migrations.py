@@ -1,7 +1,7 @@
 """Reading what an earlier format stored. The files themselves are left as they are."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -17,6 +17,13 @@ _RENAMED = {
     "expand": "feed_forward.expand",
     "contract": "feed_forward.contract",
 }
+
+
+def upgrade_config(stored: Any) -> Any:
+    """A run whose config does not name the inflected pairs was trained without them."""
+    if isinstance(stored, dict) and isinstance(data := stored.get("data", {}), dict):
+        return stored | {"data": {"inflected_pairs": False} | data}
+    return stored
 
 
 def weight_name(stored: str) -> str:

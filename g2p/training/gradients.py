@@ -40,14 +40,14 @@ def _seed_dropout(device: torch.device, key: tuple[int, ...]) -> int:
 
 
 class Replica:
-    def __init__(self, network: Network, weights: Tensor, smoothing: float) -> None:
+    def __init__(self, network: Network, weights: Tensor, config: TrainConfig) -> None:
         working = copy.deepcopy(network).to(weights.dtype).train()
         bind(working, weights)
         self.parameters = [parameter for _, parameter in ordered(working)]
         self.network: nn.Module = working
         if distributed.is_available() and distributed.is_initialized():
             self.network = nn.parallel.DistributedDataParallel(working)
-        self.smoothing = smoothing
+        self.smoothing, self.tolerance = config.label_smoothing, config.tolerance
         self.gradient = torch.empty_like(weights)
 
     def __call__(
@@ -60,27 +60,29 @@ class Replica:
     @torch.enable_grad()
     def _backward(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
         logits = self.network(source, target).float()
-        loss = nn.functional.cross_entropy(
+        losses = nn.functional.cross_entropy(
             logits.flatten(0, -2),
             target.expand(logits.shape[:-1]).flatten(),
             ignore_index=PAD,
-            reduction="sum",
+            reduction="none",
             label_smoothing=self.smoothing,
         )
-        loss.backward()
+        # With tolerance, a segment counts for less the less likely the model finds it. So a few
+        # exceptions cannot bend a rule that the other words agree on.
+        losses.backward((losses.detach() * -self.tolerance).exp_())
         torch.cat(
             [p.grad.flatten() for p in self.parameters if p.grad is not None], out=self.gradient
         )
         for parameter in self.parameters:
             parameter.grad = None
-        return loss.detach(), self.gradient
+        return losses.detach().sum(), self.gradient
 
 
 class GraphedReplica(Replica):
     """Records the kernels of each batch shape once, and replays them in one launch."""
 
-    def __init__(self, network: Network, weights: Tensor, smoothing: float) -> None:
-        super().__init__(network, weights, smoothing)
+    def __init__(self, network: Network, weights: Tensor, config: TrainConfig) -> None:
+        super().__init__(network, weights, config)
         self.graphs: dict[
             tuple[int, ...], tuple[torch.cuda.CUDAGraph, list[Tensor], tuple[Tensor, Tensor]]
         ] = {}
@@ -118,7 +120,7 @@ class Gradients:
         self.shards = self.processes if self.processes > 1 or working.is_cuda else config.shards
         graphed = working.is_cuda and config.cuda_graphs and self.processes == 1
         self.replicas = [
-            (GraphedReplica if graphed else Replica)(network, working, config.label_smoothing)
+            (GraphedReplica if graphed else Replica)(network, working, config)
             for _ in range(self.shards // self.processes)
         ]
 

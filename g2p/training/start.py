@@ -40,6 +40,7 @@ def train(
     if settings.data.sampling != "type" and settings.model.unpaired != "none":
         raise NunchiError("Unpaired forms have no frequencies. Leave data.sampling out.")
     folder = Path(out) if out else destination.default_folder(Path(config).stem, resume)
+    settings = destination.as_begun(folder, settings)
     destination.check(folder, seeds, settings, resume)
     corpus = settings.corpus()
     for name in ("train", "dev", "test"):

@@ -36,9 +36,7 @@ def test_curves_and_the_order_of_acquisition(tiny):
     first, last = (
         curve[curve.step == step].mean(numeric_only=True) for step in curve.step.agg([min, max])
     )
-    assert (
-        abs(first.trigger_rate - first.control_rate) < 0.2 < last.trigger_rate - last.control_rate
-    )
+    assert abs(first.log_odds_difference) < 1 < last.log_odds_difference
     assert last.encoder_all + last.decoder_prefix == pytest.approx(1, abs=1e-3)
     pot, lten = study.summary["acquisition"]
     assert (pot["rule"], lten["rule"]) == ("pot", "lten")
@@ -59,7 +57,7 @@ def test_a_withheld_environment_is_where_two_runs_differ(tiny, model):
     options = ["data.max_words=null", "train.epochs=5", "data.withhold=[l s]"]
     other = g2p.load(g2p.train("quick", [*tiny, *options]).folder, "cpu")
     with torch.no_grad():  # So it never says [s͈], and cannot have generalised.
-        other.networks[0].generator.bias[other.transducer.target.ids["s͈"]] = -100
+        other.networks[0].generator.weight[other.transducer.target.ids["s͈"]] = 0
     study = g2p.analyze([model, other], "lten", frames=180, resamples=100, discovery=False)
     differing = {r["subject"] for r in study.summary["run_differences"] if r["differs"]}
     assert {"s", "l s"} <= differing and "t" not in differing

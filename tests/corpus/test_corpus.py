@@ -9,6 +9,7 @@ from g2p.corpus import lexicon, splits
 from g2p.corpus.batches import Examples
 from g2p.corpus.corpus import contain
 from g2p.corpus.derived import LATERAL_SITE
+from g2p.corpus.export import export
 from g2p.corpus.frequencies import read_counts
 from g2p.errors import NunchiError
 from g2p.phonology.korean.hangul import spelling, to_segments
@@ -98,6 +99,7 @@ def test_an_epoch_holds_each_word_once(pair_path):
     [
         (["1,234", "56"], [1234, 56]),
         (["1,5", "1,234"], [1.5, 1.234]),
+        (["1,5", "1.234", "1.234,5"], [1.5, 1234, 1234.5]),
         (["1.234", "0.5", "1e3", "1 000"], [1.234, 0.5, 1000, 1000]),
         (["1.234", "56", "-1", "NA"], [None, 56, None, None]),
     ],
@@ -116,5 +118,30 @@ def test_repeated_rows_are_tokens_and_labels_leave_the_checksum_alone():
     assert (plain.checksum, other.labels["pat"]) == (other.checksum, "loan")
     tokens = corpus_of("data.train=plain.tsv", "data.sampling=token")
     assert set(tokens.weights("token")) == {1, 3}
+    export(plain, Path("out"), parallel=False)
+    files = [f"data.{name}=out/{name}.tsv" for name in splits.SPLITS]
+    assert corpus_of(*files, "data.sampling=token").counts == tokens.counts
     with pytest.raises(g2p.NunchiError, match="as frequent as any other"):
         corpus_of("data.train=labelled.tsv", "data.sampling=token")
+
+
+def test_inflected_pairs_come_from_training_words_alone(bundled):
+    training = {word.removeprefix("*") for word in bundled.corpus.train.words}
+    assert set(lexicon.lemmas()) - training == {"NA"}
+    assert "읽고" in set(bundled.corpus.derived.words)
+
+
+def test_words_that_are_kept_from_the_model_give_no_inflected_pair():
+    corpus = corpus_of("data.max_words=5000", "data.withhold=[k s]")
+    lemmas = dict(zip(lexicon.columns("inflected")[0], lexicon.lemmas(), strict=True))
+    used = {lemmas[word] for word in corpus.derived.words if word in lemmas}
+    assert len(used) > 500
+    assert used <= {word.removeprefix("*") for word in corpus.train.words}
+    assert not contain(corpus.derived, "k s").any()
+
+
+def test_a_run_from_before_the_inflected_pairs_finds_its_own_corpus():
+    model = g2p.load("bundled:cross-only", "cpu")
+    assert "inflected" not in (model.seeds[0].folder / "config.yaml").read_text(encoding="utf-8")
+    assert model.corpus.checksum == model.seeds[0].corpus_checksum
+    assert len(model.corpus.derived) == 31_258

@@ -139,7 +139,7 @@ def tell(run: RunResults) -> Iterator[Section]:
     ]
     if derived := run[Materials].about.derived_pairs:
         shown.append(
-            f"The model also learned from {derived:,} nonce words that show the regular rules, "
+            f"The model also learned from {derived:,} words that were pronounced by rule, "
             "and the grammar did not."
         )
     if not rows:

@@ -175,9 +175,9 @@ def tell(run: RunResults) -> Iterator[Section]:
     shown: list[Block] = [_leak(about), *([_nonce_words(run)] if run.studied else [])]
     if about.derived_pairs:
         shown.append(
-            f"Training also used {about.derived_pairs:,} nonce words, pronounced by the standard "
-            "rules. They show the regular rules, and none has /l/ before a lax onset in its "
-            "UR. The corpus's counts and its grammar leave them out."
+            f"Training also used {about.derived_pairs:,} words that are not headwords, "
+            "pronounced by the standard rules. None has /l/ before a lax onset in its UR. The "
+            "corpus's counts and its grammar leave them out."
         )
     subject = "a seed gets, on average," if about.seeds[1:] else "the model gets"
     yield Section(

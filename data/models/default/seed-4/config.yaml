@@ -2,9 +2,15 @@ data:
   train: lexicon
   dev: null
   test: null
+  features: null
   notation: hangul
+  columns: {}
+  cut_words: auto
+  cut_pronunciations: auto
+  sampling: type
   skip_bad_rows: false
   derived_pairs: true
+  inflected_pairs: true
   coda_tokens: true
   boundaries: false
   stratum: false
@@ -17,28 +23,33 @@ data:
 model:
   kind: transformer
   unpaired: none
+  positions: relative
+  embeddings: symbols
   encoder_layers: 2
   decoder_layers: 2
-  width: 96
+  width: 80
   heads: 4
-  feed_forward: 384
+  feed_forward: 256
   dropout: 0.0
+  ngrams: 0
   encoder_self_attention: true
   decoder_self_attention: true
   decoder_sees_output: true
 train:
-  epochs: 6.0
+  epochs: 5.0
   min_steps: 1000
   language_epochs: 3.0
   batch_size: 256
   shards: 2
   optimizer: muon
-  learning_rate: 0.004
+  learning_rate: 0.005
   warmup: 0.03
   weight_decay: 0.05
   label_smoothing: 0.0
+  tolerance: 0.0
   clip_norm: 1.0
-  validations: 6
+  validations: 4
+  snapshots: 12
   attention_images: true
   checkpoint_seconds: 30.0
   device: auto
