@@ -34,7 +34,11 @@ def main() -> None:
                 path.write_text("\n".join(["UR\tSR", *part]), encoding="utf-8")
                 overrides.append(f"data.{name}={path}")
             trained = g2p.train(args.config, overrides, out=Path(folder, "run"), seeds=[draw])
-        accuracies.append(100 - trained.metrics[draw]["test"]["wer"])
+            model = g2p.load(trained.folder)
+        # Pair by pair, as Belth counts. A run's own test accepts either SR of a UR that has two.
+        urs, srs = zip(*(line.split() for line in np.delete(lines, drawn)), strict=True)
+        said = model.transducer.predict(list(map(model.language.underlying, urs)))
+        accuracies.append(100 * fmean("".join(a) == b for a, b in zip(said, srs, strict=True)))
         seconds.append(trained.metrics[draw]["train"]["seconds"])
     print(f"{fmean(accuracies):.2f}% right, in {fmean(seconds):.0f} s of training a seed")
     print("  each:", *(f"{accuracy:.2f}" for accuracy in accuracies))

@@ -3,6 +3,7 @@
 data:
   train: lexicon
   derived_pairs: false     # Dictionary words alone.
+  inflected_pairs: false
   coda_tokens: false       # Plain segments: a coda /k/ is the same symbol as an onset /k/.
 
 model:

@@ -1,4 +1,4 @@
-# For about a thousand words, such as a field lexicon: 20 seconds a seed on one core.
+# For about a thousand URs and SRs, such as a field lexicon or an artificial language:
 #   nunchi train --config small data.train=FILE data.features=CHART
 model:
   embeddings: features     # A segment is the sum of its features. Without a chart, IPA's are used.
@@ -13,5 +13,5 @@ train:
   shards: 1
   learning_rate: 0.003
   weight_decay: 0.1
-  tolerance: 0.7           # Keep to the rules, and let exceptions go. 0 learns them too.
+  tolerance: 0.7           # Keep to the rules, and let exceptions go. For spellings, try 0.4.
   validations: 1           # So few dev words could not tell which model is best.

@@ -1,7 +1,15 @@
-"""Write docs/findings.md, and its figures, from the bundled models."""
+"""Write docs/findings.md, its figures and the README's picture, from the bundled models.
+
+The picture needs Chromium.
+"""
 
 import argparse
+import shutil
+import tempfile
+from collections.abc import Iterable
 from pathlib import Path
+
+from playwright.sync_api import sync_playwright
 
 import g2p
 from g2p.figures.style import render
@@ -10,28 +18,23 @@ from g2p.report.sections.materials import introduction
 
 _OPENING = """# Findings
 
-What the bundled models show, in the report's own answers. Each number is a mean over five seeds.
-`python -m scripts.build_findings` writes this page, and [the method](method.md) defines each term.
-`bundled:default` is a transformer with [relative positions](transformer.md#positions). In
-`bundled:cross-only`, the decoder cannot see its own output and nothing has self-attention, so
-cross-attention is the only way to the trigger. `bundled:classic` answers for
-[a standard transformer](#the-first-vowel-in-a-standard-transformer).
+These are the report's own answers for `bundled:default`, as means over five seeds.
+[The method](method.md) defines each term, and `python -m scripts.build_findings` writes this page.
 """
-# For each rule: a figure's name in the report, its file here, and what it shows.
-_FIGURES = {
-    "lten": [
-        ("routes", "routes-lten.png", "The routes of L-tensification"),
-        ("grid-vowel_1-bundled-default", "grid-lten.png", "Attention on the first vowel"),
-    ],
-    "pot": [("routes", "routes-pot.png", "The routes of post-obstruent tensification")],
-}
+_LEARNED, _ATTENTION = "Was the rule learned?", "Does the trigger draw the model's attention?"
+_ROUTE, _FIRST_VOWEL = "Which route carries the rule?", "Does the first vowel draw cross-attention?"
+_CROSS_ONLY = """## With every other route closed
+
+In `bundled:cross-only`, the decoder cannot see its own output, and nothing has self-attention. For
+L-tensification:
+
+{answers}
+"""
 _CLASSIC = """## The first vowel, in a standard transformer
 
-L-tensification was first studied in a transformer of 4 + 4 layers and 2 heads, with three-syllable
-words in Park's notation. There, one head seemed to attend to the first vowel just in words with the
-rule's environment, and that vowel's height was suspected. The two models above prefer near segments
-by design, which could hide such an effect. `bundled:classic` has no such preference. This command
-repeats that design on it, though with Nunchi's lexicon, recipe and nonce words:
+L-tensification was first studied in a standard transformer, where one head seemed to attend to the
+first vowel. `bundled:default` [prefers near segments](transformer.md#positions), which could hide
+such an effect. `bundled:classic` does not. This repeats that study's design, on Nunchi's lexicon:
 
     {command}
 
@@ -41,51 +44,62 @@ repeats that design on it, though with Nunchi's lexicon, recipe and nonce words:
 """
 
 
+def _answers(study: g2p.Study, questions: Iterable[str] = ()) -> str:
+    """A list of all its answers, or of those to some questions."""
+    (found,) = study.report.findings
+    return "\n".join(f"- **{q}** {' '.join(found[q].answer)}" for q in questions or found)
+
+
+def _figure(study: g2p.Study, name: str, path: Path) -> None:
+    path.write_bytes(render(study.figures[name], "png", dpi=130))
+
+
+def _first_screen(study: g2p.Study, path: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        study.save(folder)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1280, "height": 900}, device_scale_factor=1.5)
+        page.goto(Path(folder, "report.html").as_uri())
+        seventh = page.locator("#answers tr").nth(6).bounding_box()
+        assert seventh
+        page.set_viewport_size({"width": 1280, "height": round(seventh["y"] + seventh["height"])})
+        page.screenshot(path=path)
+
+
 def _classic(docs: Path) -> str:
     study = g2p.analyze("bundled:classic", "lten", baseline="grid", syllables=3, notation="park")
-    (findings,), factors = study.report.findings, study.to_frame("factors").set_index("name")
+    factors = study.to_frame("factors").set_index("name")
     height = factors.loc["first_vowel_height"]
-    answers = {
-        question: findings[question].answer[0]
-        for question in ("Was the rule learned?", "Does the first vowel draw cross-attention?")
-    }
-    answers["Does its height matter?"] = (
-        f"The effect is {height.verdict}. The rate is {height.level_rate:.1%} with a high first "
-        f"vowel and {height.against_rate:.1%} with a non-high one, in {height.frames} frames with "
-        f"the target in syllable 3 of 3. The 95% interval of the difference is "
+    answer = (
+        f"- **Does its height matter?** The effect is {height.verdict}. The rate is "
+        f"{height.level_rate:.1%} with a high first vowel and {height.against_rate:.1%} with a "
+        f"non-high one, with the target in syllable 3 of 3. The 95% interval of the difference is "
         f"{signed(100 * height.rate_effect_low)} to {signed(100 * height.rate_effect_high)} "
         "points."
     )
-    (docs / "grid-classic.png").write_bytes(render(study.figures["grid-vowel_1"], "png", dpi=130))
-    lines = (f"- **{question}** {answer}" for question, answer in answers.items())
-    return _CLASSIC.format(command=study.summary["command"], answers="\n".join(lines))
+    _figure(study, "grid-vowel_1", docs / "grid-classic.png")
+    answers = f"{_answers(study, [_LEARNED, _FIRST_VOWEL])}\n{answer}"
+    return _CLASSIC.format(command=study.summary["command"], answers=answers)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--docs", type=Path, default=Path("docs"))
-    args = parser.parse_args()
-    models = [g2p.load(f"bundled:{name}") for name in ("default", "cross-only")]
+    docs = parser.parse_args().docs
     parts = [_OPENING]
-    for rule, figures in _FIGURES.items():
-        study = g2p.analyze(models, rule)
-        parts.append(f"## {study.rule.label}\n\n{introduction(study.runs[0])}\n")
-        rows = [["", *(f"`{model.name}`" for model in models)], ["---"] * (1 + len(models))]
-        for question in study.report.findings[0]:
-            answers = ["<br>".join(each[question].answer) for each in study.report.findings]
-            rows.append(
-                [
-                    question,
-                    answers[0],
-                    *(a if a != answers[0] else "The same." for a in answers[1:]),
-                ]
-            )
-        parts.append("".join(f"| {' | '.join(row)} |\n" for row in rows))
-        for name, file, title in figures:
-            (args.docs / file).write_bytes(render(study.figures[name], "png", dpi=130))
-            parts.append(f"![{title}]({file})\n")
-    parts.append(_classic(args.docs))
-    (args.docs / "findings.md").write_text("\n".join(parts), encoding="utf-8")
+    for rule, questions in {"lten": [], "pot": [_LEARNED, _ATTENTION, _ROUTE]}.items():
+        study = g2p.analyze("bundled:default", rule)
+        _figure(study, "routes", docs / f"routes-{rule}.png")
+        if rule == "lten":
+            _first_screen(study, docs / "report.png")
+        parts += [
+            f"## {study.rule.label}\n\n{introduction(study.runs[0])}\n",
+            f"{_answers(study, questions)}\n\n![Each route's share](routes-{rule}.png)\n",
+        ]
+    closed = g2p.analyze("bundled:cross-only", "lten", discovery=False)
+    parts.append(_CROSS_ONLY.format(answers=_answers(closed, [_LEARNED, _ATTENTION, _ROUTE])))
+    parts.append(_classic(docs))
+    (docs / "findings.md").write_text("\n".join(parts), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -114,9 +114,13 @@ def test_a_split_route_a_third_output_and_a_class_with_no_rival(bundled):
     )
 
 
-def test_the_classic_model_is_the_shipped_recipe_s_and_has_learned_the_rules():
+@pytest.mark.parametrize("name", ["default", "cross-only", "classic"])
+def test_a_bundled_model_is_its_shipped_recipe_s(name):
+    assert g2p.load(f"bundled:{name}", "cpu").config == load_config(name)
+
+
+def test_the_classic_model_has_learned_the_rules():
     classic = g2p.load("bundled:classic", "cpu")
-    assert classic.config == load_config("classic")
     assert (len(classic.networks), classic.config.model.positions) == (5, "absolute")
     assert [p.sr for p in classic.predict(["갈등", "국밥", "신라"], notation="hangul")] == [
         "갈뜽",

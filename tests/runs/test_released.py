@@ -1,7 +1,8 @@
 """What a release stored opens in every later one.
 
-format-1.tar.xz was written by Nunchi 0.1.0, and must never be written again. For each learner it
-holds a finished run, the same run stopped ten steps before its end, and what 0.1.0 predicted.
+format-1.tar.xz was written by Nunchi 0.1.0, and format-2.tar.xz by 0.2.0. Neither may be written
+again. For each learner they hold a finished run, the same run stopped ten steps before its end, and
+what the release predicted.
 """
 
 import json
@@ -12,12 +13,22 @@ import pytest
 
 import g2p
 
-LEARNERS = ["transformer", "ngrams", "cold-fusion", "rnn-attention", "cnn"]
+# Each learner, with the format that it is stored in.
+LEARNERS = {
+    "transformer": 1,
+    "ngrams": 1,
+    "cold-fusion": 1,
+    "rnn-attention": 1,
+    "cnn": 1,
+    "features": 2,
+}
 
 
 @pytest.fixture(params=LEARNERS)
 def learner(request, in_empty_folder):
-    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
+    with tarfile.open(
+        Path(__file__).with_name(f"format-{LEARNERS[request.param]}.tar.xz")
+    ) as archive:
         for member in archive:
             if member.isfile() and not member.name.startswith(
                 tuple(f"runs/{other}" for other in LEARNERS if other != request.param)
