@@ -56,7 +56,11 @@ def _answer(run: RunResults, rows: Sequence[Difference]) -> str:
         if {row.verdict for row in rows} == {"negligible"}:
             return f"{start}: no. Every difference is under {limit(run.settings.min_rate)}."
         return f"{start}: unclear. None of {len(rows)} differences is reliable."
-    named = [f"{_subject(run, row)} ({' against '.join(_values(row))})" for row in found[:_NAMED]]
+    named = [
+        f"{_subject(run, row)} ({' against '.join(_values(row))}"
+        f"{' points' * (row.measure == 'factor')})"
+        for row in found[:_NAMED]
+    ]
     more = [f"{len(found) - _NAMED} more"] * (len(found) > _NAMED)
     return f"{start}: yes, in {wording.listed(named + more)}."
 
