@@ -21,7 +21,6 @@ _ROUNDS = 12
 
 class Suspect(NamedTuple):
     factor: Factor
-    segments: Form  # Those of its level that the frames have.
     effect: float  # On the rate, with the other slots held.
 
 
@@ -103,5 +102,5 @@ def scan(crossed: Crossing, rates: Array, features: Features, least: float) -> l
             others = tuple(segment for segment in segments if segment not in taken)
             against = others if taken != members else _against(level, others, features)
             factor = Factor(syllable=name, position=part, level=level, against=against)
-            suspects.append(Suspect(factor, members, gap))
+            suspects.append(Suspect(factor, gap))
     return sorted(suspects, key=lambda suspect: -abs(suspect.effect))[:_SUSPECTS]

@@ -15,7 +15,7 @@ from g2p.analysis.statistics import Estimate, of_seeds
 from g2p.analysis.subjects import Subjects
 from g2p.phonology.alignment import after, realisations
 from g2p.phonology.korean.notations import Notation, label
-from g2p.phonology.rules import Rule, Site
+from g2p.phonology.rules import Rule, Site, shipped_rules
 from g2p.phonology.segments import BOUNDARY, Form, sounds
 from g2p.runs.trained import TrainedRun
 from g2p.stimuli.decisions import Decisions, target_of
@@ -87,6 +87,7 @@ class Explainer:
         self.model, self.word, self.notation = model, word, notation
         self.language = language = model.corpus.language
         self.subjects, self.features = Subjects(model.transducer, language), language.features
+        self.known_rules = shipped_rules(language)
         self.ur, self.syllables = language.underlying(word), tuple(language.syllables(word))
 
     def _write(self, sr: Form) -> str:
@@ -145,6 +146,14 @@ class Explainer:
                     if source.knows(language.underlying(word)):
                         yield Stimulus(word, syllables, stimulus.site, str(place))
 
+    def _rules_at_target(self, stimulus: Stimulus) -> set[str]:
+        return {
+            rule.name
+            for rule in self.known_rules
+            for site in rule.sites(stimulus.syllables, self.features)
+            if site.target == stimulus.site.target
+        }
+
     def _with_same_choice(self, stimulus: Stimulus, variants: list[Stimulus]) -> Iterator[Stimulus]:
         """With no rule, the word's two outcomes are put into each variant's own pronunciation."""
         (run, *outcomes), start = alternation(stimulus, self.features), stimulus.site.target
@@ -159,7 +168,9 @@ class Explainer:
     def _replacements(
         self, rule: Rule | None, stimulus: Stimulus, usual: float
     ) -> list[Replacement]:
-        variants = list(self._variants(stimulus))
+        # After /k/, 장 is tense by another rule, which says nothing of the /l/ that /k/ replaced.
+        usual_rules = self._rules_at_target(stimulus)
+        variants = [s for s in self._variants(stimulus) if self._rules_at_target(s) <= usual_rules]
         variants = self._decide(
             rule, variants if rule else list(self._with_same_choice(stimulus, variants))
         )

@@ -18,9 +18,17 @@ SPECIALS = ("<pad>", "<s>", "</s>")
 
 
 class Vocabulary:
-    def __init__(self, symbols: Sequence[str], bundles: list[list[str]] | None = None) -> None:
-        """`bundles` has each token's feature values, if its embedding is built from them."""
-        self.symbols, self.bundles = list(symbols), bundles
+    def __init__(
+        self,
+        symbols: Sequence[str],
+        bundles: list[list[str]] | None = None,
+        unheard: Sequence[str] = (),
+    ) -> None:
+        """`bundles` has each token's feature values, if its embedding is built from them.
+
+        Then some symbols may be `unheard`: they are in the chart, and in no training word.
+        """
+        self.symbols, self.bundles, self.unheard = list(symbols), bundles, list(unheard)
         self.tokens = [*SPECIALS, *symbols]
         self.ids = {symbol: number for number, symbol in enumerate(symbols, len(SPECIALS))}
 
@@ -33,7 +41,8 @@ class Vocabulary:
 
         A symbol that features do not set apart from all others gets a feature of its own.
         """
-        symbols = sorted({*self.symbols, *(s for s in charted if s == s.lower())})
+        unheard = sorted(s for s in charted if s == s.lower() and s not in self.ids)
+        symbols = sorted(self.symbols + unheard)
         values = [
             tuple(("+" if plus else "-") + name for name, plus in (features.of(s) or {}).items())
             + ("coda",) * is_coda(s)
@@ -44,7 +53,7 @@ class Vocabulary:
             [*bundle] if bundle and sharing[frozenset(bundle)] == 1 else [*bundle, f"/{symbol}/"]
             for symbol, bundle in zip(symbols, values, strict=True)
         ]
-        return Vocabulary(symbols, [[token] for token in SPECIALS] + bundles)
+        return Vocabulary(symbols, [[token] for token in SPECIALS] + bundles, unheard)
 
     def __len__(self) -> int:
         return len(self.tokens)

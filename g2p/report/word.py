@@ -27,8 +27,8 @@ def _candidates(found: WordResults, seeds: int) -> Section:
         source = f"the site of {choice.rule}" if choice.rule else "the two likeliest outputs"
         answer.append(
             f"The choice at /{choice.target}/, segment {choice.place}, is between "
-            f"[{choice.changed}] and [{choice.unchanged}] ({source}). The first has "
-            f"{interval(choice.probability, percent)} there."
+            f"[{choice.changed}] and [{choice.unchanged}] ({source}). Between these two, "
+            f"the first gets {interval(choice.probability, percent)}."
         )
         answer += ["The model was trained on this word."] * choice.in_training
     table = Table(
@@ -116,8 +116,9 @@ def _replacements(found: WordResults, choice: Choice) -> Section:
     )
     caption = (
         "Each vowel is replaced by every other vowel, and each consonant by every other that can "
-        "be written there. The line is the word itself. Labels stand at the nearest 5%, and dots "
-        "stand for labels that would not fit."
+        "be written there, unless another shipped rule would then change the target. The line is "
+        "the word itself. Labels stand at the nearest 5%, and dots stand for labels that would "
+        "not fit."
     )
     picture = Picture("replacements", caption, lambda: _draw(found, choice))
     return Section("Which segments does the choice depend on?", [answer], [picture, table])
@@ -129,12 +130,12 @@ def _neighbours(found: WordResults) -> Section:
         return Section(question, ["No training word has the segments of this site."])
     counts = Counter(row.outcome for row in rows)
     answer = (
-        f"The dictionary has the change in {counts['changed']} of the nearest "
-        f"{counted(len(rows), 'word')}."
+        f"The change is found in {counts['changed']} of the nearest "
+        f"{counted(len(rows), 'training word')}."
     )
     table = Table(
         "The training words that share the longest run of segments around the site.",
-        ["word", "in the dictionary", "shared", ""],
+        ["word", "pronunciation", "shared", ""],
         [[row.word, f"[{row.sr}]", f"/{row.shared}/", _OUTCOMES[row.outcome]] for row in rows],
     )
     return Section(question, [answer], [table])

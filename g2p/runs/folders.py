@@ -82,7 +82,9 @@ class Seed:
                 record["seed"],
                 _read_config(folder, record),
                 language_of(**record["scheme"]),
-                Vocabulary(record["source"], record.get("source_features")),
+                Vocabulary(
+                    record["source"], record.get("source_features"), record.get("unheard", ())
+                ),
                 Vocabulary(record["target"], record.get("target_features")),
                 record["corpus_checksum"],
             )
@@ -148,6 +150,7 @@ class Seed:
             "target": self.target.symbols,
             "source_features": self.source.bundles,
             "target_features": self.target.bundles,
+            "unheard": self.source.unheard,
             "config": self.config.model_dump(mode="json"),
         }
         write_json(self.folder / RECORD, record, indent=None)  # Last: it marks the run as begun.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from g2p.decoding.transducer import Transducer
+from g2p.phonology import segments
 from g2p.phonology.alignment import realisations, stretch
 from g2p.phonology.features import Features
 from g2p.phonology.language import Language
@@ -66,11 +67,22 @@ class Decisions:
             forms[0] = fed if fed != forms[1] and self.transducer.target.knows(fed) else forms[0]
         return self._given(stimulus, Candidates(*forms))
 
+    def _own_outputs(self, words: list[str]) -> list[Form]:
+        """A segment that the model never heard stays itself, though the model may mishear it."""
+        urs, unheard = list(map(self.language.underlying, words)), self.transducer.source.unheard
+        srs = self.transducer.predict(urs)
+        for n, ur in enumerate(map(segments.sounds, urs if unheard else ())):
+            if not set(ur).isdisjoint(unheard):
+                links = realisations(ur, srs[n], self.language.features)
+                kept = {j: ur[i] for i, j in links.items() if ur[i] in unheard}
+                srs[n] = tuple(kept.get(j, segment) for j, segment in enumerate(srs[n]))
+        return srs
+
     def __call__(self, stimuli: Sequence[Stimulus]) -> list[Stimulus]:
         words = [s.word for s in stimuli if not s.candidates]
         srs = [self.language.regular(word) or () for word in words]
         if not all(srs):
-            srs = self.transducer.predict(list(map(self.language.underlying, words)))
+            srs = self._own_outputs(words)
         spoken = dict(zip(words, srs, strict=True))
         return [
             self._given(s, s.candidates) if s.candidates else self._by_rule(s, spoken[s.word])

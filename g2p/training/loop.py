@@ -212,6 +212,11 @@ class Trainer:
                 pass
             return {}
         if self.is_done:
+            log.info(
+                "%s is already trained: train.epochs and train.min_steps ask for %d steps.",
+                self.seed.folder,
+                self.steps,
+            )
             self.path.unlink(missing_ok=True)  # Any request for further steps is taken back.
             self.optimizer.weights.copy_(self.best)
             return dict(read_json(self.seed.folder / folders.METRICS))

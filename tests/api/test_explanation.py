@@ -15,6 +15,8 @@ def test_the_deciding_segment_and_the_neighbours(model):
     moved = {(r["place"], r["replacement"]) for r in tables["replacements"] if r["shift"] < -0.5}
     assert {(2, "a"), (2, "o"), (5, "n")} <= moved
     assert not {(2, "i"), (4, "i"), (7, "a")} & moved
+    instead_of_l = {r["replacement"] for r in tables["replacements"] if r["place"] == 5}
+    assert "m" in instead_of_l and "k" not in instead_of_l  # After /k/, another rule tensifies.
     for row in tables["neighbours"]:
         assert "l t" in row["shared"]
         assert ("l t͈" in row["sr"]) >= (row["outcome"] == "changed")

@@ -37,6 +37,12 @@ def test_a_rule_reaches_a_segment_that_only_the_chart_has():
     for final, right, wrong in ("fsz", "vzs"):
         good, bad = model.score([(f"m a {final} Z", f"m a {final} {z}") for z in (right, wrong)])
         assert good.logprob > bad.logprob + 2
+    Path("rule.yaml").write_text(
+        "{name: plural, trigger: {position: coda, segments: [-voice]}, controls: [+voice], "
+        "target: {position: coda, segments: [Z]}, change: {Z: s}, unchanged: {Z: z}}"
+    )
+    (choice,) = model.explain("m a f Z", "rule.yaml").tables["choice"]
+    assert (choice["changed"], choice["unchanged"]) == ("m a f s", "m a f z")
 
 
 def test_with_tolerance_exceptions_are_regularised_and_without_it_they_are_learned():

@@ -141,7 +141,7 @@ def _test(name: str, suspect: Suspect, varied: Varied, threshold: float) -> Find
         position=factor.position,
         level=list(factor.level),
         against=list(factor.against),
-        segments=list(suspect.segments),
+        segments=sorted(set(varied.values[varied.at_level].tolist())),
         scan_effect=suspect.effect,
         frames=rates[0].shape[1],
         level_rate=mean(rates[0]),

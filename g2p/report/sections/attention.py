@@ -47,6 +47,8 @@ def opening(run: RunResults, head: Head, seeds: Sequence[SeedHead]) -> str:
         return f"Unclear overall, but yes in {which}"
     if lead(head) in ("Yes", "Slightly") and head.training_effect.value <= 0:
         return f"{lead(head)}, but no more than before training"
+    if lead(head) in ("Yes", "Slightly") and not head.training_effect.low > 0:
+        return f"{lead(head)}, but not reliably more than before training"
     return lead(head)
 
 

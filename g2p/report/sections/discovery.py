@@ -130,7 +130,7 @@ def _few(run: RunResults, row: Spread) -> str:
     )
     return (
         f"The effect of {name} is really that of a few syllables. Among the {row.syllables} "
-        f"syllables on that side, the rate is {showing}, but {lacking}."
+        f"syllables that were tried with it, the rate is {showing}, but {lacking}."
     )
 
 

@@ -28,6 +28,10 @@ def _step(value: float) -> str:
     return number(value, 0)
 
 
+def _times(row: Acquisition) -> str:
+    return "" if isnan(row.times_previous.value) else interval(row.times_previous, number)
+
+
 def _answer(rows: Sequence[Acquisition]) -> str:
     learned = [row for row in rows if row.seeds]
     if not learned:
@@ -121,12 +125,12 @@ def tell(run: RunResults) -> Iterator[Section]:
             "final effect (points)",
             "seeds that learned it",
             "step",
-            "times the previous rule's",
+            *["times the previous rule's"] * bool(rows[1:]),
         ],
         [
             [
                 *(row.title, points(row.final_effect), row.seeds, interval(row.step, _step)),
-                "" if isnan(row.times_previous.value) else interval(row.times_previous, number),
+                *[_times(row)] * bool(rows[1:]),
             ]
             for row in rows
         ],

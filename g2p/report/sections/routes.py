@@ -113,8 +113,8 @@ def picture(runs: Sequence[RunResults]) -> Picture | None:
     caption = (
         "Activations are copied from each word into its control, and back. A share is the "
         "log-odds that this moves, over the gap between the two words. It can pass 0 or 100%, if "
-        "one route works against another. Totals let the decoder's output vary, so it has none. "
-        "Lines are 95% intervals."
+        "one route works against another. The decoder's output has no total share, for totals let "
+        "it vary. Lines are 95% intervals."
     )
     return Picture("routes", caption, draw) if names else None
 

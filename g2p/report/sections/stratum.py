@@ -43,7 +43,7 @@ def _answer(run: RunResults, finding: Finding) -> str:
         f"{name}, and {percent(top.unlike_rate)} where less"
     )
     if finding.verdict == "uses":
-        return f"Yes. {rates}. Moving the encoder's states that way favours the rule too."
+        return f"Yes. {rates}. Making a word more {name} inside the model also favours the rule."
     if finding.verdict == "follows":
         how = "was not tried" if finding.moves is None else "does not confirm it"
         return f"It behaves so. {rates}. But moving the encoder's states {how}."
@@ -82,7 +82,7 @@ def _draw_steering(found: Stratum) -> Figure:
 def _absorption(run: RunResults) -> list[Block]:
     finds, rows = {row.name: row for row in run[Discovery].discovery}, run[Stratum].stratum_factors
     absorbed = [title(run, finds[row.name]) for row in rows if row.absorbed]
-    text = "The score absorbs none of the discovered factors: each keeps over half of its effect."
+    text = "Stratum explains none of the discovered factors: each keeps over half of its effect."
     if absorbed:
         text = (
             "With the score held, less than half is left of the effect of "
@@ -108,7 +108,8 @@ def _steering(run: RunResults, finding: Finding) -> list[Block]:
         f"{_test(row).removeprefix('The same, ')}" for row in controls if not row.shortfall.low > 0
     ]
     text = (
-        "Adding the direction, against taking it off, shifts the log-odds by "
+        f"Pushing the encoder's states towards {_name(finding.label)} words, rather than away from "
+        "them, shifts the log-odds by "
         f"{interval(own.log_odds_shift, _shift)} and the rate by "
         f"{point_interval(own.rate_shift, 0)} points. Random directions typically shift the "
         f"log-odds by {number(finding.random_spread)} either way, so this is "
