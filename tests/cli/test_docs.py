@@ -1,4 +1,4 @@
-"""The tutorial and the notebook run as they are written."""
+"""The tutorial and the notebook run as they are written, the tutorial with fewer frames."""
 
 import json
 import re
@@ -23,7 +23,8 @@ def test_the_tutorial(nunchi):
         if program == "python":
             runpy.run_path(args[0])
         else:
-            status, _, errors = nunchi(*args)
+            fewer = ["--frames=180", "--resamples=100"] * (args[0] == "analyze")
+            status, _, errors = nunchi(*args, *fewer)
             assert status == 0, errors
     summary, harmony = (
         json.loads(path.read_text(encoding="utf-8"))

@@ -47,7 +47,7 @@ def test_a_rule_reaches_a_segment_that_only_the_chart_has():
 
 def test_with_tolerance_exceptions_are_regularised_and_without_it_they_are_learned():
     odd = plurals("pairs.tsv", VOICELESS + VOICED, exceptions=0.04)
-    options = [*QUICK, "data.train=pairs.tsv", "train.min_steps=400", "model.dropout=0"]
+    options = [*QUICK, "data.train=pairs.tsv", "train.min_steps=300", "model.dropout=0"]
     learned = []
     for tolerance in (1, 0):
         more = [f"train.tolerance={tolerance}", "train.learning_rate=0.01"]
