@@ -25,6 +25,7 @@ SMALL = (
     "train.validations=1",
     "train.attention_images=false",
     "train.snapshots=0",
+    "train.shards=1",
 )
 
 

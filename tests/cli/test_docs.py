@@ -1,4 +1,4 @@
-"""The tutorial and the notebook run as they are written, the tutorial with fewer frames."""
+"""The tutorial and the notebook run as they are written, the tutorial at a smaller size."""
 
 import json
 import re
@@ -14,6 +14,10 @@ from g2p.phonology.rules import Rule
 from g2p.runs.config import Config
 
 ROOT = Path(__file__).parents[2]
+CHEAPER = {
+    "train": ["train.shards=1", "train.snapshots=3", "train.attention_images=false"],
+    "analyze": ["--frames=180", "--resamples=100"],
+}
 
 
 def test_the_tutorial(nunchi):
@@ -23,8 +27,7 @@ def test_the_tutorial(nunchi):
         if program == "python":
             runpy.run_path(args[0])
         else:
-            fewer = ["--frames=180", "--resamples=100"] * (args[0] == "analyze")
-            status, _, errors = nunchi(*args, *fewer)
+            status, _, errors = nunchi(*args, *CHEAPER.get(args[0], ()))
             assert status == 0, errors
     summary, harmony = (
         json.loads(path.read_text(encoding="utf-8"))

@@ -19,6 +19,12 @@ ROOT = Path(__file__).parents[2]
 LONGER = ("train.epochs=12", "model.dropout=0.1", "train.validations=3")
 
 
+@pytest.fixture(scope="module")
+def tiny(tiny):
+    """With the usual two shards, which other tests do without, for speed."""
+    return [*tiny, "train.shards=2"]
+
+
 def start(*args, launcher=(), **environment):
     command = [sys.executable, *launcher, ROOT / "train.py", "--config=quick", *args]
     return subprocess.Popen(
