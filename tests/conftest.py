@@ -1,4 +1,5 @@
 import logging
+import os
 
 import pytest
 import torch
@@ -11,6 +12,8 @@ from g2p.corpus.export import pair_file
 from g2p.corpus.invented import invent
 from g2p.phonology.korean.language import Korean
 
+# Two workers share two cores, and inherit this. Tests that want threads ask for `two_threads`.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -32,6 +35,15 @@ SMALL = (
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def two_threads(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    yield
+    torch.set_num_threads(before)
 
 
 @pytest.fixture(scope="session")

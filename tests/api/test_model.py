@@ -9,6 +9,8 @@ import g2p
 from g2p.corpus.derived import Inventor, regular
 from g2p.phonology.korean.hangul import spelling
 
+pytestmark = pytest.mark.usefixtures("two_threads")
+
 REGULAR = {
     "읽는다": "잉는다",
     "없는": "엄는",

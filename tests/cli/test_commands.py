@@ -10,6 +10,8 @@ import pytest
 
 import g2p
 
+pytestmark = pytest.mark.usefixtures("two_threads")
+
 ROOT = Path(__file__).parents[2]
 
 

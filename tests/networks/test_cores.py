@@ -8,6 +8,8 @@ import torch
 
 from g2p.networks import cores
 
+pytestmark = pytest.mark.usefixtures("two_threads")
+
 CPU = torch.device("cpu")
 
 

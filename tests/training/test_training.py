@@ -15,6 +15,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import g2p
 from g2p.io import files
 
+pytestmark = pytest.mark.usefixtures("two_threads")
+
 ROOT = Path(__file__).parents[2]
 LONGER = ("train.epochs=12", "model.dropout=0.1", "train.validations=3")
 
