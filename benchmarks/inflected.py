@@ -59,7 +59,10 @@ def kind_of(
     is_onset = decompose(gold[number])[0] != decompose(said[number])[0]
     if not is_onset and decompose(gold[number])[1] != decompose(said[number])[1]:
         is_regular = decompose(regular(entry.word)[number])[1] == decompose(said[number])[1]
-        return "dictionary: a variant vowel alone, or a slip in one" if is_regular else "a vowel"
+        consonants = [[decompose(syllable)[::2] for syllable in form] for form in (gold, said)]
+        if is_regular and consonants[0] == consonants[1]:
+            return "dictionary: a variant vowel alone, or a slip in one"
+        return "a vowel, or a variant vowel and something else"
     right = number + (not is_onset)  # The syllable after the junction.
     if right < entry.stem and entry.lemma[: right + 1] == entry.word[: right + 1]:
         if entry.lemma not in lemmas or entry.lemma not in trained:

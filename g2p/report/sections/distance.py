@@ -20,7 +20,7 @@ _HEADS = ["example", "frames", "with the trigger", "control", "difference (point
 _BEHAVIOURS = {
     "transparent": "The trigger keeps its effect across {}",
     "weakens": "The trigger is weaker across {}",
-    "blocks": "The trigger has no effect across {}",
+    "blocks": "The trigger has little or no effect across {}",
     "inconclusive": "The frames or seeds are too few to be sure of the trigger's effect across {}",
 }
 
