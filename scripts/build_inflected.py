@@ -15,7 +15,6 @@ from g2p.phonology.korean.inflection import inflect, is_verb
 # How many forms a headword gives, on average.
 REGULAR, IRREGULAR = 0.13, 0.6  # By whether its pronunciation follows from its spelling.
 ALTERNATING, CLUSTER = 2, 99  # For stems whose end the headword does not show the fate of.
-_STABLE = [(), ("k",), ("p",), ("l",), ("ŋ",)]
 # Few real stems show these, and they would be learned one by one: a coda, its endings, how many.
 _MADE_UP = [
     (("s",), "고게지도다던더습", 1200),
@@ -39,13 +38,11 @@ def count(word: str, spoken: str, is_sino_korean: bool) -> float:
     contracts = verb and stem[1:] and (onset, nucleus, coda) in [decompose("이"), decompose("히")]
     if coda[:1] == ("l",) and coda[1:] or (contracts and decompose(stem[-2])[2]):
         return CLUSTER if len(stem) <= 3 else ALTERNATING
-    if verb and coda in (
-        ("n",),
-        ("m",),
-    ):  # Its tensification must be told from a noun's lack of it.
-        return 2 * ALTERNATING * (3 if len(stem) == 1 else 1)
-    if coda not in (*_STABLE, ("n",), ("m",)):
-        return ALTERNATING * (3 if len(stem) == 1 else 1)
+    forms = ALTERNATING * (3 if len(stem) == 1 else 1)
+    if verb and coda in (("n",), ("m",)):
+        return 2 * forms  # Its tensification must be told from a noun's lack of it.
+    if coda not in derived.STABLE:
+        return forms
     return REGULAR if spoken == derived.regular(spelling(word)) else IRREGULAR
 
 

@@ -13,7 +13,7 @@ from g2p.phonology.korean.hangul import CODAS, ONSETS, compose, decompose, to_ha
 from g2p.phonology.korean.language import Korean
 from g2p.phonology.segments import Form
 
-_STABLE = ((), ("k",), ("n",), ("l",), ("m",), ("p",), ("ŋ",))
+STABLE = ((), ("k",), ("n",), ("l",), ("m",), ("p",), ("ŋ",))
 _TELLING = "이이이은을에어아으여히는다"  # The endings that a single coda's fate shows before.
 _COMMON = 50  # Occurrences in the lexicon.
 _IRREGULAR = "의"  # Its pronunciation depends on the word.
@@ -81,7 +81,7 @@ class Inventor:
         """
         for stem, count in sorted(self.counts.items()):
             coda = decompose(stem)[2]
-            if coda in _STABLE or (coda == ("s",) and count < _COMMON):
+            if coda in STABLE or (coda == ("s",) and count < _COMMON):
                 continue
             for ending in standard.ENDINGS if len(coda) == 2 else _TELLING:
                 if standard.follows_from_spelling(stem, ending):
